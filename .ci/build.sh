@@ -1,11 +1,15 @@
 # Sourced by the run scripts: installs what is missing and builds targets, with noise on stderr.
 # shellcheck shell=bash
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=${PULLARM_BUILD_DIR:-$root/build}
+preset=${PULLARM_PRESET:-developer}
+build=$root/build
+[[ $preset == developer ]] || build+=/$preset
+build=${PULLARM_BUILD_DIR:-$build}
 
 build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libcsv-dev libfmt-dev
   nlohmann-json3-dev libcli11-dev doctest-dev librapidcheck-dev librandom123-dev libbenchmark-dev)
 figure_packages=(gnuplot-nox fonts-dejavu-core)
+mpi_packages=(libopenmpi-dev openmpi-bin)
 
 # Fails if a package is missing and cannot be installed. Without apt it leaves that to the build.
 install_packages() {
@@ -27,8 +31,11 @@ install_packages() {
 
 configure() {
   install_packages "${build_packages[@]}" "${figure_packages[@]}" || true
-  [[ -f $build/build.ninja ]] && return
-  cmake -S "$root" -B "$build" -G Ninja -DPULLARM_DEVELOPER=ON "$@" >&2 && return
+  # Again if MPI or CUDA has come or gone since.
+  local back_ends
+  back_ends=$(command -v mpicxx nvcc || true)
+  [[ -f $build/build.ninja && -f $build/back_ends && $(<"$build/back_ends") == "$back_ends" ]] && return
+  cmake -S "$root" -B "$build" --preset "$preset" >&2 && echo "$back_ends" >"$build/back_ends" && return
   echo "Install your system's equivalents of these Debian packages:" \
     "${build_packages[*]} ${figure_packages[*]}" >&2
   return 1

@@ -1,19 +1,34 @@
 # Settings for our own programs. None of them reaches a project that uses pullarm.
 set(PULLARM_ARCH native CACHE STRING "The -march of our own programs; empty for none")
+option(PULLARM_OPENMP "Use OpenMP for threads, rather than std::jthread" ON)
+option(PULLARM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-if(NOT CMAKE_BUILD_TYPE)
+if(PULLARM_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  # Inlining the whole of a round multiplies the checks that the compiler has to work through.
+  add_compile_definitions(PULLARM_NO_FORCED_INLINE _GLIBCXX_ASSERTIONS)
+elseif(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
   add_compile_definitions(NDEBUG)
 endif()
 
-find_package(OpenMP REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 add_library(pullarm_warnings INTERFACE)
-target_compile_options(pullarm_warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Werror)
+target_compile_options(pullarm_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic;-Werror>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 
 add_library(pullarm_own INTERFACE)
-target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm_warnings OpenMP::OpenMP_CXX)
-target_compile_options(pullarm_own INTERFACE $<$<BOOL:${PULLARM_ARCH}>:-march=${PULLARM_ARCH}>)
+target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm_warnings)
+if(PULLARM_ARCH)
+  target_compile_options(pullarm_own INTERFACE
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-march=${PULLARM_ARCH})
+endif()
+if(PULLARM_OPENMP)
+  find_package(OpenMP REQUIRED)
+  target_link_libraries(pullarm_own INTERFACE OpenMP::OpenMP_CXX)
+endif()

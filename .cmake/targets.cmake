@@ -8,6 +8,6 @@ target_include_directories(pullarm INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pullarm INTERFACE Boost::headers pullarm::xsimd Threads::Threads)
 
-if(PULLARM_IO)
+if(PULLARM_IO OR PULLARM_COMMAND OR PULLARM_DEVELOPER)
   include(${CMAKE_CURRENT_LIST_DIR}/pullarm-io.cmake)
 endif()

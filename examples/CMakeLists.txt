@@ -1,38 +1,40 @@
-# Every built-in policy's engine, shared by the command, the tests and the benchmarks.
-set(planner_parts 4)
-add_library(pullarm_planner STATIC)
-target_include_directories(pullarm_planner PUBLIC pullarm)
-target_compile_definitions(pullarm_planner PUBLIC PULLARM_PLANNER_PARTS=${planner_parts})
-target_link_libraries(pullarm_planner PUBLIC pullarm_own)
-math(EXPR last_part "${planner_parts} - 1")
-foreach(part RANGE ${last_part})
-  add_library(pullarm_planner_${part} OBJECT pullarm/planner_part.cpp)
-  target_compile_definitions(pullarm_planner_${part} PRIVATE
-    PULLARM_PLANNER_PARTS=${planner_parts} PULLARM_PLANNER_PART=${part})
-  target_link_libraries(pullarm_planner_${part} PRIVATE pullarm_own)
-  target_sources(pullarm_planner PRIVATE $<TARGET_OBJECTS:pullarm_planner_${part}>)
-endforeach()
-
-file(GLOB command_sources CONFIGURE_DEPENDS pullarm/*.cpp)
-list(FILTER command_sources EXCLUDE REGEX "/(main|planner_part).cpp$")
-add_library(pullarm_command STATIC ${command_sources})
-target_link_libraries(pullarm_command PUBLIC pullarm_planner PRIVATE CLI11::CLI11)
-
-add_executable(example_pullarm pullarm/main.cpp)
-set_target_properties(example_pullarm PROPERTIES OUTPUT_NAME pullarm)
-target_link_libraries(example_pullarm PRIVATE pullarm_command)
-install(TARGETS example_pullarm COMPONENT command)
-
 add_library(pullarm_experiment STATIC support/experiment.cpp)
 target_link_libraries(pullarm_experiment PUBLIC pullarm_own PRIVATE CLI11::CLI11)
 
+function(add_example source)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} EXCLUDE_FROM_ALL ${source})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(example_${name} PRIVATE ${ARGN})
+  add_dependencies(examples example_${name})
+endfunction()
+
 # Any .cpp file dropped into this folder becomes an example that examples/run knows.
 add_custom_target(examples DEPENDS example_pullarm)
-file(GLOB example_sources CONFIGURE_DEPENDS *.cpp)
-foreach(source ${example_sources})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp manual/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/on_ranks.cpp$")
+set(calls "")
+foreach(source ${sources})
+  add_example(${source} pullarm_experiment)
   get_filename_component(name ${source} NAME_WE)
-  add_executable(example_${name} ${source})
-  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-  target_link_libraries(example_${name} PRIVATE pullarm_experiment)
-  add_dependencies(examples example_${name})
+  string(APPEND calls "  if (name == \"${name}\") return call(joined_${name}::main, argc - 1, argv + 1);\n")
 endforeach()
+if(MPI_CXX_FOUND)
+  add_example(manual/on_ranks.cpp pullarm_own MPI::MPI_CXX)
+endif()
+if(pullarm_has_cuda)
+  add_example(manual/on_gpu.cu pullarm_own)
+endif()
+
+# For the tests: `all_examples NAME ARGS` runs any of them, and builds in a third of their time.
+write_joined_source(all_examples.cpp "${sources}" "
+int call(int (*example)(int, char**), int argc, char** argv) { return example(argc, argv); }
+int call(void (*example)(), int /*argc*/, char** /*argv*/) { return example(), 0; }
+int main(int argc, char** argv) {
+  const std::string_view name = argc > 1 ? argv[1] : \"\";
+${calls}  return 2;
+}
+")
+add_executable(all_examples ${CMAKE_CURRENT_BINARY_DIR}/all_examples.cpp)
+target_include_directories(all_examples PRIVATE . manual)
+target_link_libraries(all_examples PRIVATE pullarm_experiment)

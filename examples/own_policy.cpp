@@ -12,11 +12,13 @@ struct LogLogUcb {
 
     // Called when an arm is pulled. Being a template over Real is what puts it on SIMD.
     template <Number Real>
-    MeanAndBonus<Real> arm_terms(const ArmStats<Real>& arm) const {
+    PULLARM_HOST_DEVICE MeanAndBonus<Real> arm_terms(const ArmStats<Real>& arm) const {
       return {.mean = arm.mean(), .bonus = span / math::sqrt(arm.pulls)};
     }
     // Called once a round. An arm's score is mean + bonus * clock_term(t).
-    static double clock_term(double t) { return math::sqrt(math::log(math::log(t) + 1)); }
+    PULLARM_HOST_DEVICE static double clock_term(double t) {
+      return math::sqrt(math::log(math::log(t) + 1));
+    }
   };
 
   static Rule bind(const Problem& problem) { return {problem.span()}; }
@@ -48,6 +50,7 @@ int main(int argc, char** argv) try {
       final_round.run({.horizon = 50'000, .runs = 1000, .seed = 2, .at = curve_rounds(50'000)});
   output.show("ranking", "Beside the paper's", io::ranked_table(ranking));
   output.draw("curves", io::regret_curves(ranking, "MovieLens"));
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -7,14 +7,13 @@ Prints: mean pseudo-regret, its standard error, CPU nanoseconds a round on one c
 Compilation is not timed. Each loop takes the logarithm of the clock once a round.
 """
 import math
-import re
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
+from movielens import movielens_counts
 from numba import njit
 
 Array = npt.NDArray[np.float64]
@@ -177,9 +176,7 @@ def compile_loop(index: Index, clock_at: Clock) -> Loop:
 def read_arms(spec: str) -> tuple[Array, Array, bool]:
     kind, _, detail = spec.partition(":")
     if kind == "movielens":
-        header = Path(__file__).resolve().parents[2] / "include/pullarm/arms/movielens.hpp"
-        rows = re.findall(r'", \{([0-9, ]+)\}', header.read_text())
-        counts = np.array([row.split(",") for row in rows], dtype=float)
+        counts = np.array(movielens_counts())
         return counts / counts.sum(axis=1, keepdims=True), np.arange(1.0, 6.0), False
     redraw = kind == "random-bernoulli"
     means = np.zeros(int(detail)) if redraw else np.array(detail.split(","), dtype=float)

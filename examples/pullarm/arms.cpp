@@ -1,7 +1,7 @@
 // pullarm arms, and the arms of simulate and sweep.
 #include "arms.hpp"
 
-#include <pullarm/io/load_arms.hpp>
+#include <pullarm/io/arms_fingerprint.hpp>
 
 #include "print.hpp"
 #include "table_request.hpp"
@@ -41,9 +41,12 @@ io::Table model_table(const A& arms, std::vector<std::string>& notes) {
 
 }  // namespace
 
-ChosenArms choose_arms(const std::string& text, const TableRequest& table) {
+ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool fingerprinted) {
   io::LoadedArms loaded = load(text, table);
-  return {std::move(loaded.arms), loaded.counts.has_value(), std::move(loaded.notes)};
+  std::string fingerprint =
+      fingerprinted ? io::arms_fingerprint(text, table_options(table), loaded) : "";
+  return {std::move(loaded.arms), loaded.counts.has_value(), std::move(loaded.notes),
+          std::move(fingerprint)};
 }
 
 void show_arms(const std::string& text, const TableRequest& table, const Output& output) {

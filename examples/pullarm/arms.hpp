@@ -10,8 +10,9 @@ struct ChosenArms {
   io::AnyArms arms;
   bool from_observations;
   std::vector<std::string> notes;
+  std::string fingerprint;
 };
 
-ChosenArms choose_arms(const std::string& text, const TableRequest& table);
+ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool fingerprinted);
 
 }  // namespace pullarm::command

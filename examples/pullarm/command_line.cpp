@@ -83,6 +83,11 @@ void add_simulate_options(CLI::App& app, SimulateRequest& request, Output& outpu
   app.add_option("--runs", request.runs, "Independent runs (default: 100)");
   app.add_option("--seed", request.seed, "Default: 1");
   app.add_option("--threads", request.threads, "Default: every core. Results do not depend on it");
+  app.add_option("--device", request.device, "Where to simulate (default: cpu)")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  app.add_option("--checkpoint", request.checkpoint,
+                 "Record finished runs in this file, and carry on from it")
+      ->check([](const std::string& path) { return path.empty() ? "a file is needed" : ""; });
   app.add_option("--at", request.at, "Report these rounds, N,N,..., instead of the last");
   app.add_option("--confirm", request.confirm, "Rerun the ten leaders on a fresh seed, RUNS times");
   app.add_option("--per-run", request.per_run, "Write each run's figures to this CSV file");
@@ -92,7 +97,7 @@ void add_simulate_options(CLI::App& app, SimulateRequest& request, Output& outpu
   add_plot_options(app, request.plot);
 }
 
-int parse_and_run(Output output) {
+int parse_and_run(Output output, const BackEnds& back_ends) {
   CLI::App app("Multi-armed bandits: simulate policies and replay logs.", "pullarm");
   app.set_version_flag("--version", std::string("pullarm ") + version);
   SimulateRequest request;
@@ -119,7 +124,7 @@ int parse_and_run(Output output) {
   }
   request.sweep = sweeping->parsed();
   if (simulating->parsed() || sweeping->parsed()) {
-    simulate(request, output);
+    simulate(request, output, back_ends);
   } else if (showing->parsed()) {
     show_arms(request.arms, request.table, output);
   } else if (replaying->parsed()) {
@@ -130,19 +135,23 @@ int parse_and_run(Output output) {
     output.err << app.help();
     return 2;
   }
-  if (!output.out.flush()) throw std::runtime_error("cannot write the results");
+
   return 0;
 }
 
 }  // namespace
 
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+        const BackEnds& back_ends) {
   const auto fail = [&](std::string_view message, int status) {
     err << "pullarm: " << io::printable(message) << '\n';
     return status;
   };
   try {
-    return parse_and_run({out, err, arguments});
+    const int status = together(back_ends.ranks, [&] {
+      return parse_and_run({out, err, arguments}, back_ends);
+    });
+    return out.flush() ? status : fail("cannot write to standard output", 1);
   } catch (const std::invalid_argument& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

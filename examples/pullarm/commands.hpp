@@ -1,11 +1,23 @@
 // The subcommands. Numbers stay text here so that the library's parser checks them all alike.
 #pragma once
 #include <iosfwd>
+#include <pullarm/simulation/ranks.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace pullarm::command {
+
+struct CudaPlanner;
+
+/// Defined only in a build with CUDA.
+const CudaPlanner* cuda_planner();
+
+/// What this process has besides its threads.
+struct BackEnds {
+  Ranks* ranks = nullptr;
+  const CudaPlanner* cuda = nullptr;
+};
 
 struct Output {
   std::ostream& out;
@@ -37,18 +49,20 @@ struct SimulateRequest {
   std::string arms;
   std::vector<std::string> policies;
   std::string horizons, runs = "100", seed = "1", threads = "0", at, confirm, per_run;
+  std::string device = "cpu", checkpoint;
   bool sample_regret = false;
   PlotRequest plot;
   TableRequest table;
 };
 
-void simulate(const SimulateRequest& request, const Output& output);
+void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends);
 void show_arms(const std::string& text, const TableRequest& table, const Output& output);
 void replay_log(const ReplayRequest& request, const Output& output);
 void list_policies(const Output& output);
 
 /// The whole command, given its arguments without the program's name. Returns the exit status.
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err);
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+        const BackEnds& back_ends = {});
 
 /// Runs `work`, and puts the option's name before any complaint about its value.
 template <class Work>

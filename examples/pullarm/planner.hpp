@@ -2,7 +2,7 @@
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
 #include <pullarm/policies/catalogue.hpp>
-#include <pullarm/simulation/plan.hpp>
+#include <pullarm/simulation/run_plans.hpp>
 
 namespace pullarm::command {
 

@@ -1,5 +1,5 @@
 // Compiled once for each PULLARM_PLANNER_PART.
-#include <pullarm/simulation/simulator.hpp>
+#include <pullarm/simulation/cpu.hpp>
 
 #include "planner.hpp"
 
@@ -11,7 +11,7 @@ Plan plan_from(const BuiltInPolicy& policy, const io::AnyArms& arms, const RunOp
   if constexpr (Index + planner_parts < std::variant_size_v<BuiltInPolicy>) {
     if (policy.index() != Index) return plan_from<Index + planner_parts>(policy, arms, options);
   }
-  return make_plan(std::get<Index>(policy), arms, options);
+  return Cpu::plan(std::get<Index>(policy), arms, options);
 }
 
 }  // namespace

@@ -1,24 +1,19 @@
 // pullarm simulate and pullarm sweep.
+#include <pullarm/io/checkpoint.hpp>
 #include <pullarm/io/progress.hpp>
-#include <pullarm/io/report.hpp>
+#include <pullarm/io/table.hpp>
 #include <pullarm/io/write_file.hpp>
 #include <pullarm/simulation/study.hpp>
 #include <set>
 
 #include "arms.hpp"
+#include "cuda_planner.hpp"
 #include "planner.hpp"
 #include "plot.hpp"
-#include "print.hpp"
+#include "stages.hpp"
 
 namespace pullarm::command {
 namespace {
-
-/// One horizon's results, from the first pass or from --confirm.
-struct Stage {
-  Ranking ranking;
-  std::vector<std::uint64_t> rounds;
-  bool confirms;
-};
 
 std::vector<std::uint64_t> parse_counts(const std::string& option, std::string_view list,
                                         std::uint64_t most) {
@@ -82,61 +77,52 @@ RunOptions options_of(const SimulateRequest& request) {
           .seed = parse_count("--seed", request.seed),
           .threads = require_count("--threads", parse_count("--threads", request.threads), 0,
                                    limits::threads),
-          .sample_regret = request.sample_regret,
-          .progress = io::terminal_progress()};
+          .sample_regret = request.sample_regret};
 }
 
-io::Table pulls_table(const std::vector<Stage>& stages, const std::vector<std::string>& names) {
-  io::Table table{{"policy", "horizon", "seed", "arm", "mean_pulls"}};
-  for (const Stage& stage : stages) {
-    for (const auto& [label, parameters, result] : stage.ranking.entries) {
-      const std::vector<double> pulls = result.mean_pulls();
-      for (std::size_t arm = 0; arm < pulls.size(); ++arm) {
-        table.rows.push_back({label, result.horizon(), result.seed(),
-                              names.empty() ? fmt::format("#{}", arm + 1) : names[arm],
-                              pulls[arm]});
-      }
+/// Refuses, before any work, a file that cannot be written or that would replace another.
+void check_files(const SimulateRequest& request) {
+  namespace fs = std::filesystem;
+  const fs::path input = request.arms.substr(request.arms.starts_with("matrix:") ? 7 : 0);
+  std::vector<std::pair<std::string, fs::path>> taken{{"the arms'", input},
+                                                      {"the arms'", input / "ratings.csv"},
+                                                      {"the arms'", input / "movies.csv"}};
+  if (!request.plot.path.empty()) taken.emplace_back("--plot's", request.plot.path);
+  for (const auto& [option, path] :
+       {std::pair{"--checkpoint", request.checkpoint}, std::pair{"--per-run", request.per_run}}) {
+    if (path.empty()) continue;
+    io::require_writable(option, path);
+    for (const auto& [owner, other] : taken) {
+      std::error_code absent;
+      const bool both_new = owner.starts_with("--") && weakly_canonical(absolute(other)) ==
+                                                           weakly_canonical(fs::absolute(path));
+      if (both_new || equivalent(other, path, absent))
+        refuse(option, "another file than " + owner, in_quotes(path));
     }
+    taken.emplace_back(std::string(option) + "'s", path);
   }
-  return table;
 }
 
-void print_for_programs(const std::vector<Stage>& stages, const io::AnyArms& arms,
-                        const SimulateRequest& request, const std::vector<std::string>& notes,
-                        const Output& output) {
-  io::Table all;
-  for (const Stage& stage : stages) {
-    io::Table table =
-        io::results_table(stage.ranking, stage.rounds, io::swept_names(stages[0].ranking));
-    all.columns = table.columns;
-    if (!request.confirm.empty()) all.columns.emplace_back("stage");
-    for (io::TableRow& row : table.rows) {
-      if (!request.confirm.empty()) row.emplace_back(stage.confirms ? "confirm" : "first");
-      all.rows.push_back(std::move(row));
-    }
-  }
-  if (output.format == "csv" || request.sweep) return print(output, all, notes);
-  print(output, all, notes, {{"pulls", pulls_table(stages, arms.names())}});
-}
+using Planner = Plan (*)(const BuiltInPolicy&, const io::AnyArms&, const RunOptions&);
 
-void print_for_reading(const std::vector<Stage>& stages, const io::AnyArms& arms,
-                       const Output& output) {
-  const char* gap = "";
-  for (const Stage& stage : stages) {
-    const Result& first = stage.ranking.entries[0].result;
-    for (const std::uint64_t round : stage.rounds) {
-      output.out << fmt::format("{}{} at round {} of {}: {} arms, {} runs, seed {}\n\n",
-                                std::exchange(gap, "\n"),
-                                stage.confirms ? "The leaders on a fresh seed" : "Pseudo-regret",
-                                round, first.horizon(), arms.size(), first.runs(), first.seed());
-      io::write_text(output.out, io::ranked_table(stage.ranking, round));
-    }
+Planner planner_for(const SimulateRequest& request, const io::AnyArms& arms,
+                    const BackEnds& back_ends) {
+  if (request.device == "cpu") return plan_for<>;
+  if (back_ends.cuda == nullptr) {
+    throw std::runtime_error(
+        "--device cuda: this build has no CUDA back end, and so no device; build it where nvcc is "
+        "on the PATH");
   }
+  for_option("--arms " + std::string(cut(request.arms, ":").first),
+             [&] { back_ends.cuda->check_arms(arms); });
+  return back_ends.cuda->plan;
 }
 
 }  // namespace
 
-void simulate(const SimulateRequest& request, const Output& output) {
+void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends) {
+  Ranks* const ranks = back_ends.ranks;
+  const bool prints = ranks == nullptr || ranks->first();
   const auto horizons = parse_counts("--horizon", request.horizons, limits::horizon);
   if (horizons.empty()) refuse("--horizon", "a number of rounds", "none");
   const auto at = parse_counts("--at", request.at, horizons.back());
@@ -146,28 +132,31 @@ void simulate(const SimulateRequest& request, const Output& output) {
       request.confirm.empty()
           ? 0
           : require_count("--confirm", parse_count("--confirm", request.confirm), 1, limits::runs);
-  if (!request.per_run.empty()) io::require_writable("--per-run", request.per_run);
-  const std::string input = request.arms.substr(request.arms.starts_with("matrix:") ? 7 : 0);
-  const std::filesystem::path written(request.per_run);
-  for (const std::filesystem::path& read :
-       {std::filesystem::path(input), std::filesystem::path(input) / "ratings.csv",
-        std::filesystem::path(input) / "movies.csv"}) {
-    std::error_code absent;
-    if (equivalent(read, written, absent))
-      refuse("--per-run", "another file than the arms'", in_quotes(request.per_run));
-  }
+  if (prints) check_files(request);
 
-  ChosenArms loaded = choose_arms(request.arms, request.table);
+  ChosenArms loaded =
+      choose_arms(request.arms, request.table, ranks != nullptr || !request.checkpoint.empty());
+  const std::string about = fmt::format("{}horizons {}\nconfirm {}\n", loaded.fingerprint,
+                                        fmt::join(horizons, ","), confirm_runs);
+  if (ranks != nullptr) ranks->require_same(about);
+  io::Checkpoint checkpoint(request.checkpoint, about, [&](const std::string& note) {
+    output.err << "pullarm: " << io::printable(note) << '\n';
+  });
+  if (!request.checkpoint.empty()) options.checkpoint = &checkpoint;
+  options.ranks = ranks;
+  if (prints) options.progress = io::terminal_progress();
+
   add_cautions(loaded, horizons.front(), request.table.resample_arms);
   Study study{std::move(loaded.arms)};
   const std::vector<Cell> cells = cells_of(request, study.arms());
+  const Planner plan = planner_for(request, study.arms(), back_ends);
   std::set<std::string> swept;
   for (const Cell& cell : cells) {
     const std::string label = cell.policy.joined();
     const auto policy = for_option("--policy", [&] { return parse_policy(label); });
-    const auto planner = [policy, label](const io::AnyArms& arms, const RunOptions& chosen) {
+    const auto planner = [policy, label, plan](const io::AnyArms& arms, const RunOptions& chosen) {
       chosen.reported_rounds();
-      return for_option("--policy " + label, [&] { return plan_for(policy, arms, chosen); });
+      return for_option("--policy " + label, [&] { return plan(policy, arms, chosen); });
     };
     study.add_planner(label, planner, cell.parameters);
     for (const Key& key : cell.parameters) swept.insert(key.name);
@@ -193,19 +182,8 @@ void simulate(const SimulateRequest& request, const Output& output) {
     stages.push_back({study.confirm(stages.back().ranking, again), rounds, true});
   }
 
-  if (output.format == "table") {
-    print_for_reading(stages, study.arms(), output);
-    print_notes(output, loaded.notes);
-  } else {
-    print_for_programs(stages, study.arms(), request, loaded.notes, output);
-  }
-  output.out.flush();
-  if (!request.per_run.empty()) {
-    io::write_file(request.per_run, [&](std::ostream& out) {
-      io::write_per_run_header(out);
-      for (const Stage& stage : stages) io::write_per_run_rows(out, stage.ranking, stage.rounds);
-    });
-  }
+  if (!prints) return;
+  print_stages(stages, study.arms(), request, loaded.notes, output);
   if (plot.path.empty()) return;
   std::vector<Ranking> first_passes;
   for (Stage& stage : stages) {

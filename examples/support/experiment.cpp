@@ -29,6 +29,7 @@ int run(int argc, char** argv, const std::string& about, const std::vector<Optio
     io::OutputFolder output(folder, figures);
     experiment(output);
     std::cout << "Tables and figures are in " << folder << '\n';
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;

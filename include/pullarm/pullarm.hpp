@@ -1,6 +1,10 @@
-// Everything but io/, which links to other libraries, and policy strings (policies/catalogue.hpp
-// and online/make_agent.hpp), which take seconds to compile.
+// Everything but io/, simulation/cuda.hpp and simulation/mpi.hpp, which need other tools, and
+// policy strings (policies/catalogue.hpp and online/make_agent.hpp), which take seconds to compile.
 #pragma once
+#if __cplusplus < 202002L
+#error "pullarm needs C++20: compile with -std=c++20"
+#endif
+
 #include <pullarm/arms/adaptive_adversary.hpp>
 #include <pullarm/arms/bernoulli_arms.hpp>
 #include <pullarm/arms/binomial_arms.hpp>

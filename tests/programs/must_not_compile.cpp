@@ -1,4 +1,5 @@
-// Likely mistakes. tests/CMakeLists.txt compiles each case and looks for the words that explain it.
+// Likely mistakes. must_not_compile.sh compiles each case, and looks in the compiler's first error
+// for the words after its name. With no case defined, the file is sound.
 #include <pullarm/arms/bernoulli_arms.hpp>
 #include <pullarm/online/agent.hpp>
 #include <pullarm/policies/presets.hpp>
@@ -7,30 +8,77 @@
 
 using namespace pullarm;
 
-struct Mistaken {
+struct Mine {
+  template <Number Real>
   struct Terms {
-    double mean, pulls;
+    Real mean, pulls;
   };
+
   struct Rule {
-#ifndef CASE_NO_ARM_TERMS
-    static Terms arm_terms(const ArmStats<double>& arm) { return {arm.mean(), arm.pulls}; }
+    template <Number Real>
+#if defined(NO_ARM_TERMS)  // a rule needs arm_terms
+    Terms<Real> armterms(const ArmStats<Real>& arm) const {
+#elif defined(MUTABLE_ARM_TERMS)  // arm_terms must be public and const
+    Terms<Real> arm_terms(const ArmStats<Real>& arm) {
+#else
+    Terms<Real> arm_terms(const ArmStats<Real>& arm) const {
 #endif
-#ifndef CASE_NO_SCORE
-    static double score(const Terms& arm, double /*clock*/) { return arm.mean + 1 / arm.pulls; }
+#if defined(STD_SQRT_OF_BATCH)  // sqrt
+      return {arm.mean(), std::sqrt(arm.pulls)};
+#else
+      return {arm.mean(), math::sqrt(arm.pulls)};
 #endif
+    }
+
+#if defined(CLOCK_WITHOUT_ROUND)  // clock_term must be const and take the round
+    static double clock_term() { return 1; }
+#endif
+
+    template <Number Real>
+#if defined(NO_SCORE)  // a rule needs a score
+    Real index(const Terms<Real>& arm, double /*clock*/) const {
+#elif defined(SCORE_WITHOUT_CLOCK)  // take (terms, clock)
+    Real score(const Terms<Real>& arm) const {
+#else
+    Real score(const Terms<Real>& arm, double /*clock*/) const {
+#endif
+      return arm.mean + 1.0 / arm.pulls;
+    }
   };
-#ifndef CASE_NO_BIND
+
+#if defined(MUTABLE_BIND)  // a policy needs `Rule bind(const Problem&) const`
+  Rule bind(const Problem& /*problem*/) { return {}; }
+#elif defined(BIND_RETURNS_NOTHING)  // bind must return the rule
+static void bind(const Problem& /*problem*/) {}
+#else
   static Rule bind(const Problem& /*problem*/) { return {}; }
 #endif
 };
 
+struct Stateful {
+  struct Rule {
+    static std::size_t select(std::uint64_t /*t*/, Engine& /*engine*/) { return 0; }
+    static void update(std::size_t /*arm*/, double /*reward*/) {}
+  };
+  static Rule bind(const Problem& /*problem*/) { return {}; }
+};
+
+struct Meanless {
+  static std::size_t size() { return 1; }
+  static Rewards rewards() { return {0, 1}; }
+  static double pull(std::size_t /*arm*/, Engine& /*engine*/) { return 1; }
+};
+
 int main() {
-  Simulator{Mistaken{}, BernoulliArms{0.5}}.run({.horizon = 1});
-#ifdef CASE_MERGE_WINDOW
+  Simulator{Mine{}, BernoulliArms{0.5}}.run({.horizon = 1});
+#if defined(MERGE_WINDOW)  // cannot fork or merge
   Agent agent{SlidingWindow{Ucb1{}, 10U}, {.arms = 2, .rewards = {0, 1}}};
   agent.merge(agent);
-#endif
-#ifdef CASE_WEIGHTED_THOMPSON
+#elif defined(STATEFUL_AGENT)     // an agent needs a rule with arm_terms
+  Agent agent{Stateful{}, {.arms = 2}};
+#elif defined(ARMS_WITHOUT_MEAN)  // arms need `mean(arm) const`
+  Simulator{Mine{}, Meanless{}};
+#elif defined(WEIGHTED_THOMPSON)  // WeightedAverage
   WeightedAverage<GaussianThompson> policy;
 #endif
 }

@@ -12,13 +12,14 @@ struct Reply {
 };
 
 /// `line` is split at spaces; `more` is passed as it is.
-inline Reply command_line(const std::string& line, const std::vector<std::string>& more = {}) {
+inline Reply command_line(const std::string& line, const std::vector<std::string>& more = {},
+                          const command::BackEnds& back_ends = {}) {
   std::vector<std::string> arguments;
   for (const std::string_view word : split(line, ' ')) arguments.emplace_back(word);
   arguments.insert(arguments.end(), more.begin(), more.end());
   std::ostringstream out;
   std::ostringstream err;
-  const int status = command::run(arguments, out, err);
+  const int status = command::run(arguments, out, err, back_ends);
   return {status, out.str(), err.str()};
 }
 

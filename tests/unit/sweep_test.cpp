@@ -42,8 +42,8 @@ TEST_CASE("among equally good cells, few rankings call any one behind") {
     Ranking ranking;
     for (int cell = 0; cell < 20; ++cell) {
       Result result({.horizon = 1, .runs = 10}, 1);
-      for (std::size_t run = 0; run < 10; ++run)
-        result.figures(run, 0)[0] = normal_quantile(engine.uniform());
+      for (std::uint64_t run = 0; run < 10; ++run)
+        result.add({0, {run}, {normal_quantile(engine.uniform()), 0, 0}, {1}});
       ranking.entries.push_back({std::to_string(cell), {}, result});
     }
     for (const Placing& placing : ranking.placings()) {

@@ -8,6 +8,15 @@ namespace pullarm {
 
 class BernoulliArms {
  public:
+  struct Coin {
+    double probability;
+
+    template <Number Real>
+    PULLARM_INLINE Real operator()(const Real& uniform) const {
+      return math::indicator<Real>(uniform < probability);
+    }
+  };
+
   explicit BernoulliArms(std::vector<double> probabilities)
       : probabilities_(std::move(probabilities)) {
     require_arm_count(probabilities_.size());
@@ -23,8 +32,9 @@ class BernoulliArms {
 
   template <Number Real>
   Real reward(std::size_t arm, const Real& uniform) const {
-    return math::indicator<Real>(uniform < probabilities_[arm]);
+    return Coin{probabilities_[arm]}(uniform);
   }
+  Coin sampler(std::size_t arm, auto& /*copy*/) const { return {probabilities_[arm]}; }
 
  private:
   std::vector<double> probabilities_;

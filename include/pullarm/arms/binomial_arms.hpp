@@ -30,6 +30,7 @@ class BinomialArms {
   Real reward(std::size_t arm, const Real& uniform) const {
     return tables_[arm](uniform);
   }
+  auto sampler(std::size_t arm, auto& copy) const { return tables_[arm].copied(copy); }
 
   /// Each possible rating and its probability.
   std::vector<Outcome> outcomes(std::size_t arm) const {

@@ -117,9 +117,13 @@ class BasicCategoricalArms {
   double mean(std::size_t arm) const { return means_[arm]; }
 
   template <Number Real>
-  requires std::invocable<const Table&, Real> PULLARM_INLINE Real reward(std::size_t arm,
-                                                                         const Real& uniform)
+  requires std::invocable<const Table&, Real> PULLARM_HOST_INLINE Real reward(std::size_t arm,
+                                                                              const Real& uniform)
   const { return tables_[arm](uniform); }
+
+  auto sampler(std::size_t arm, auto& copy) const requires std::same_as<Table, DiscreteTable> {
+    return tables_[arm].copied(copy);
+  }
 
  private:
   Rewards rewards_;

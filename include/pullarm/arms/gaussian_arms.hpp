@@ -12,6 +12,11 @@ class GaussianArms {
   struct Arm {
     double mean;
     double sd;
+
+    template <Number Real>
+    PULLARM_INLINE Real operator()(const Real& uniform) const {
+      return math::fma(normal_quantile(uniform), sd, mean);
+    }
   };
 
   explicit GaussianArms(std::vector<Arm> arms) : arms_(std::move(arms)) {
@@ -30,8 +35,9 @@ class GaussianArms {
 
   template <Number Real>
   Real reward(std::size_t arm, const Real& uniform) const {
-    return math::fma(normal_quantile(uniform), arms_[arm].sd, arms_[arm].mean);
+    return arms_[arm](uniform);
   }
+  Arm sampler(std::size_t arm, auto& /*copy*/) const { return arms_[arm]; }
 
  private:
   std::vector<Arm> arms_;

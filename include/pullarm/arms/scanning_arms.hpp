@@ -40,13 +40,14 @@ struct RatingsTable {
         }
       }
     }
-    Engine engine(1);
-    for (std::size_t left = table.ratings.size(); left > 1; --left) {
-      const std::size_t other = engine.below(left);
-      std::swap(table.ratings[left - 1], table.ratings[other]);
-      std::swap(table.arm_bits[left - 1], table.arm_bits[other]);
+    std::vector<std::uint32_t> order(table.ratings.size());
+    Engine(1).permute(order, order.size());
+    RatingsTable shuffled{table.names};
+    for (const std::uint32_t row : order) {
+      shuffled.ratings.push_back(table.ratings[row]);
+      shuffled.arm_bits.push_back(table.arm_bits[row]);
     }
-    return table;
+    return shuffled;
   }
 };
 

@@ -50,6 +50,15 @@ struct Forgetting {
 namespace detail {
 
 template <class Rule>
+PULLARM_INLINE Forgetting forgetting_of([[maybe_unused]] const Rule& rule) {
+  if constexpr (has_forgetting<Rule>) {
+    return rule.forgetting;
+  } else {
+    return {};
+  }
+}
+
+template <class Rule>
 PULLARM_INLINE double time_of(const Rule& rule, std::uint64_t t) {
   if constexpr (has_forgetting<Rule>) {
     return rule.forgetting.time(static_cast<double>(t));

@@ -9,8 +9,8 @@ namespace pullarm {
 /// A formula over per-arm statistics, which the engines keep. Every built-in policy is one.
 template <class Rule, class Real>
 concept RuleOver = detail::has_arm_terms<Rule> && detail::TalliesOver<Rule, Real> &&
-    detail::PoolsOver<Rule, Real> && detail::HasTermsOver<Rule, Real> &&
-    detail::SharesOver<Rule, Real> && detail::ScoresOver<Rule, Real>;
+    detail::PoolsOver<Rule, Real> && detail::HasTermsOver<Rule, Real> && detail::KeepsTime<Rule> &&
+    detail::SharesOver<Rule, Real> && detail::ScoresOver<Rule, Real> && detail::HasScore<Rule>;
 
 /// An algorithm that keeps its own state. It is copied for each run.
 template <class Rule>
@@ -32,19 +32,20 @@ template <class P>
 concept FormulaPolicy = Bindable<P> && RuleOver < RuleOf<P>,
 double > ;
 
-/// On its own, so that a compiler's message names what is missing.
-template <class Rule>
-concept HasArmTermsOrSelect = detail::has_arm_terms<Rule> || StatefulRule<Rule>;
-
 /// Holds parameters; `bind` checks them against a problem and returns the rule that engines run.
 template <class P>
-concept Policy = Bindable<P> && HasArmTermsOrSelect<RuleOf<P>> &&
-    (RuleOver<RuleOf<P>, double> || StatefulRule<RuleOf<P>>);
+concept Policy = Bindable<P> &&(RuleOver<RuleOf<P>, double> || StatefulRule<RuleOf<P>>);
 
 /// A policy that gives its name, and lists its parameters through `keys`.
 template <class P>
 concept NamedPolicy = Policy<P> && requires(P policy) {
   { policy.name() } -> std::convertible_to<std::string>;
 };
+
+namespace detail {
+[[noreturn]] inline void refuse_nan_score() {
+  throw std::domain_error("the policy gave an arm a score of NaN");
+}
+}  // namespace detail
 
 }  // namespace pullarm

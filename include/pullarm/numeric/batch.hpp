@@ -1,8 +1,10 @@
 // The SIMD number type, as wide as the compiler's target allows.
 #pragma once
+#include <concepts>
 #include <pullarm/numeric/math.hpp>
 #include <utility>
 
+#ifndef __CUDA_ARCH__
 // GCC 12 reports its own AVX-512 header's deliberately undefined values.
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -11,20 +13,38 @@
 #endif
 #include <xsimd/xsimd.hpp>
 #pragma GCC diagnostic pop
+#endif
 
 namespace pullarm {
+
+// Batch's width is part of its linker name, so files built for different processors, as a .cu file
+// often is, cannot take each other's functions.
+#if defined(__AVX512F__)
+#define PULLARM_BATCH_WIDTH bits_512
+#elif defined(__AVX__)
+#define PULLARM_BATCH_WIDTH bits_256
+#else
+#define PULLARM_BATCH_WIDTH bits_128
+#endif
+inline namespace PULLARM_BATCH_WIDTH {
 
 /// Wraps xsimd's batch so that `Real{1.0}` fills every lane, as a formula written for double
 /// expects. xsimd 8 takes it for a list of lanes and reads past its end.
 struct Batch {
+#ifdef __CUDA_ARCH__
+  using Raw = double;
+  using Mask = bool;
+#else
   using Raw = xsimd::batch<double>;
   using Mask = xsimd::batch_bool<double>;
+#endif
   Raw raw;
 
   Batch() = default;
   // NOLINTBEGIN(google-explicit-constructor): constants in formulas convert
   PULLARM_INLINE Batch(double value) : raw(value) {}
-  PULLARM_INLINE Batch(const Raw& values) : raw(values) {}
+  template <std::same_as<Raw> Values>
+  PULLARM_INLINE Batch(const Values& values) : raw(values) {}
   // NOLINTEND(google-explicit-constructor)
 
   friend PULLARM_INLINE Batch operator-(const Batch& a) { return -a.raw; }
@@ -44,6 +64,18 @@ struct Batch {
   PULLARM_INLINE Batch& operator/=(const Batch& other) { return *this = *this / other; }
 };
 
+}  // namespace PULLARM_BATCH_WIDTH
+
+#ifdef __CUDA_ARCH__
+// nvcc's pass for the device takes no vector type, even in the host's code, which it only parses.
+template <>
+struct Backend<Batch> : Backend<double> {
+  static PULLARM_HOST_DEVICE Batch select(bool, Batch, Batch), min(Batch, Batch), max(Batch, Batch),
+      fma(Batch, Batch, Batch), abs(Batch), floor(Batch), sqrt(Batch), log(Batch), exp(Batch),
+      pow(Batch, double);
+  static PULLARM_HOST_DEVICE void store(double*, Batch), store_whole(std::uint32_t*, Batch);
+};
+#else
 template <>
 struct Backend<Batch> {
   static constexpr std::size_t lanes = Batch::Raw::size;
@@ -169,5 +201,6 @@ struct Backend<Batch> {
     return Result{of_lane(Lane)...};
   }
 };
+#endif
 
 }  // namespace pullarm

@@ -11,15 +11,33 @@
 #ifdef __CUDACC__
 #define PULLARM_HOST_DEVICE __host__ __device__
 #define PULLARM_UNROLL(times)
+// nvcc only warns when a kernel calls a function that lacks PULLARM_HOST_DEVICE, and drops the
+// call. Its other warning of this is also given for code that no kernel calls.
+#pragma nv_diag_error 20011
+#pragma nv_diag_suppress 20014
 #else
 #define PULLARM_HOST_DEVICE
 #define PULLARM_UNROLL(times) PULLARM_PRAGMA(GCC unroll times)
 #endif
 
-// A batch passed to a function that is not inlined goes through memory.
-#define PULLARM_INLINE PULLARM_HOST_DEVICE __attribute__((always_inline)) inline
-#define PULLARM_FLATTEN __attribute__((flatten))
+// Hides a statement from nvcc's pass for the device, which would reject the host's types in it.
+#ifdef __CUDA_ARCH__
+#define PULLARM_ON_HOST(...)
+#define PULLARM_NOINLINE
+#else
+#define PULLARM_ON_HOST(...) __VA_ARGS__
 #define PULLARM_NOINLINE __attribute__((noinline))
+#endif
+
+// A batch passed to a function that is not inlined goes through memory.
+#ifdef PULLARM_NO_FORCED_INLINE
+#define PULLARM_HOST_INLINE inline
+#define PULLARM_FLATTEN
+#else
+#define PULLARM_HOST_INLINE __attribute__((always_inline)) inline
+#define PULLARM_FLATTEN __attribute__((flatten))
+#endif
+#define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
 
 namespace pullarm {
 
@@ -95,7 +113,7 @@ PULLARM_NOINLINE PULLARM_FLATTEN auto flattened(const Work& work) {
 /// library such as Boost.Math, and inlining all of that exhausts the compiler's memory.
 template <Number Real, class Work>
 PULLARM_INLINE auto inlined_if_simd(const Work& work) {
-  if constexpr (lanes < Real >> 1) {
+  if constexpr (lanes<Real> != 1) {
     return flattened(work);
   } else {
     return work();

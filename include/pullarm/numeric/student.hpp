@@ -4,10 +4,13 @@
 
 namespace pullarm {
 
+/// Boost.Math's default is to work in long double, which is several times slower.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
 /// The value that t exceeds with probability `tail`.
 inline double student_quantile(double freedom, double tail) {
-  using Policy = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  return quantile(complement(boost::math::students_t_distribution<double, Policy>(freedom), tail));
+  return quantile(
+      complement(boost::math::students_t_distribution<double, InDouble>(freedom), tail));
 }
 
 }  // namespace pullarm

@@ -1,12 +1,13 @@
 // A policy in a live program: select(), then update(). For one thread at a time.
 #pragma once
+#include <pullarm/core/explained.hpp>
 #include <pullarm/online/basic_agent.hpp>
 #include <pullarm/online/detail/learner.hpp>
 #include <pullarm/policies/auto.hpp>
 
 namespace pullarm {
 
-template <FormulaPolicy P = Auto>
+template <ExplainedFormulaPolicy P = Auto>
 class Agent : public BasicAgent<Agent<P>, detail::Learner<P>> {
   using Base = BasicAgent<Agent<P>, detail::Learner<P>>;
 

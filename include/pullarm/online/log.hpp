@@ -47,8 +47,8 @@ struct Log {
     double statistic = 0;
     for (const double count : counts)
       statistic += (count - expected) * (count - expected) / expected;
-    using Double = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-    if (boost::math::gamma_q(static_cast<double>(arms - 1) / 2, statistic / 2, Double()) > 1e-5)
+
+    if (boost::math::gamma_q(static_cast<double>(arms - 1) / 2, statistic / 2, InDouble()) > 1e-5)
       return;
     const auto [fewest, most] = std::minmax_element(counts.begin(), counts.end());
     throw std::invalid_argument(

@@ -4,6 +4,7 @@
 // Bayesian Upper Confidence Bounds for Bandit Problems", with c = 0.
 #pragma once
 #include <boost/math/special_functions/beta.hpp>
+#include <pullarm/numeric/student.hpp>
 #include <pullarm/policies/unit_scale.hpp>
 
 namespace pullarm {
@@ -38,9 +39,7 @@ struct BayesUcb {
     // A template so that only programs that use it pay to compile it.
     template <std::same_as<double> Real>
     static Real score(const Posterior& arm, Real tail) {
-      namespace policies = boost::math::policies;
-      return boost::math::ibetac_inv(arm.a, arm.b, tail,
-                                     policies::policy<policies::promote_double<false>>());
+      return boost::math::ibetac_inv(arm.a, arm.b, tail, InDouble());
     }
   };
 

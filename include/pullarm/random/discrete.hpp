@@ -3,6 +3,7 @@
 #include <array>
 #include <numeric>
 #include <pullarm/numeric/math.hpp>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -24,6 +25,7 @@ class CumulativeTable {
  public:
   static constexpr std::size_t most_values = 5;
 
+  CumulativeTable() = default;
   explicit CumulativeTable(const std::vector<Outcome>& outcomes) {
     const double total = total_weight(outcomes);
     double below = 0;
@@ -61,6 +63,28 @@ class CumulativeTable {
 /// Numbers with a Given Distribution".
 class AliasTable {
  public:
+  struct Column {
+    double split;
+    double value[2];  ///< Below the split and above it.
+  };
+
+  /// The table, wherever its columns are.
+  struct View {
+    const Column* columns;
+    double width;
+
+    template <Number Real>
+    PULLARM_INLINE Real operator()(const Real& uniform) const {
+      double positions[lanes<Real>];
+      Backend<Real>::store(positions, uniform * width);
+      return Backend<Real>::generate([&](std::size_t lane) {
+        const auto whole = static_cast<std::int64_t>(positions[lane]);
+        const Column& column = columns[whole];
+        return column.value[positions[lane] - static_cast<double>(whole) >= column.split ? 1 : 0];
+      });
+    }
+  };
+
   explicit AliasTable(const std::vector<Outcome>& outcomes)
       : width_(static_cast<double>(outcomes.size())) {
     const double total = total_weight(outcomes);
@@ -85,21 +109,16 @@ class AliasTable {
   }
 
   template <Number Real>
-  PULLARM_INLINE Real operator()(const Real& uniform) const {
-    double positions[lanes<Real>];
-    Backend<Real>::store(positions, uniform * width_);
-    return Backend<Real>::generate([&](std::size_t lane) {
-      const auto whole = static_cast<std::int64_t>(positions[lane]);
-      const Column& column = columns_[static_cast<std::size_t>(whole)];
-      return column.value[positions[lane] - static_cast<double>(whole) >= column.split ? 1 : 0];
-    });
+  PULLARM_HOST_INLINE Real operator()(const Real& uniform) const {
+    return View{columns_.data(), width_}(uniform);
+  }
+
+  template <class Copy>
+  View copied(Copy& copy) const {
+    return {copy(std::span(columns_)), width_};
   }
 
  private:
-  struct Column {
-    double split;
-    double value[2];  ///< Below the split and above it.
-  };
   double width_;
   std::vector<Column> columns_;
 };
@@ -112,9 +131,25 @@ class DiscreteTable {
                                                                : Table(AliasTable(outcomes))) {}
 
   template <Number Real>
-  PULLARM_INLINE Real operator()(const Real& uniform) const {
+  PULLARM_HOST_INLINE Real operator()(const Real& uniform) const {
     if (const auto* small = std::get_if<CumulativeTable>(&table_)) return (*small)(uniform);
     return (*std::get_if<AliasTable>(&table_))(uniform);
+  }
+
+  /// What a GPU samples from.
+  struct Copied {
+    CumulativeTable small;
+    AliasTable::View large;
+
+    PULLARM_INLINE double operator()(double uniform) const {
+      return large.columns == nullptr ? small(uniform) : large(uniform);
+    }
+  };
+
+  template <class Copy>
+  Copied copied(Copy& copy) const {
+    if (const auto* small = std::get_if<CumulativeTable>(&table_)) return {*small, {}};
+    return {{}, std::get<AliasTable>(table_).copied(copy)};
   }
 
  private:

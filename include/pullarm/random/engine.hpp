@@ -1,6 +1,7 @@
 // One stream as a uniform random bit generator, for Boost.Random and <random>.
 #pragma once
-#include <numeric>
+#include <utility>
+
 #include <pullarm/random/stream.hpp>
 
 namespace pullarm {
@@ -9,14 +10,15 @@ class Engine {
  public:
   using result_type = std::uint64_t;
 
-  explicit Engine(std::uint64_t seed, std::uint64_t run = 0, Purpose purpose = Purpose::reward,
-                  std::uint64_t arm = 0, std::uint64_t index = 0)
+  PULLARM_HOST_DEVICE explicit Engine(std::uint64_t seed, std::uint64_t run = 0,
+                                      Purpose purpose = Purpose::reward, std::uint64_t arm = 0,
+                                      std::uint64_t index = 0)
       : stream_(Stream<double>::at(seed, run, purpose, arm, index)) {}
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
 
-  result_type operator()() {
+  PULLARM_HOST_DEVICE result_type operator()() {
     const std::uint64_t drawn = drawn_++;
     if (drawn % 2 == 1) return spare_;
     const auto [w0, w1, w2, w3] = stream_.words(drawn / 2);
@@ -25,17 +27,19 @@ class Engine {
   }
 
   /// Uniform on the open interval (0, 1).
-  double uniform() { return Stream<double>::fraction((*this)(), 0x1p-53); }
+  PULLARM_HOST_DEVICE double uniform() { return Stream<double>::fraction((*this)(), 0x1p-53); }
 
   /// Uniform on 0 .. count - 1. Unlike Boost's, its draws are the same in every version.
-  std::size_t below(std::size_t count) {
+  PULLARM_HOST_DEVICE std::size_t below(std::size_t count) {
     return static_cast<std::size_t>(uniform() * static_cast<double>(count));
   }
 
-  /// Fills order[0 .. count) with 0 .. count - 1 in a uniformly random order.
-  void permute(std::uint32_t* order, std::size_t count) {
-    std::iota(order, order + count, 0);
-    for (std::size_t left = count; left > 1; --left) std::swap(order[left - 1], order[below(left)]);
+  /// Fills order[first .. first + count) with 0 .. count - 1 in a uniformly random order.
+  template <class Array>
+  PULLARM_HOST_DEVICE void permute(Array&& order, std::size_t count, std::size_t first = 0) {
+    for (std::size_t i = 0; i < count; ++i) order[first + i] = static_cast<std::uint32_t>(i);
+    for (std::size_t left = count; left > 1; --left)
+      std::swap(order[first + left - 1], order[first + below(left)]);
   }
 
  private:

@@ -7,6 +7,9 @@
 
 namespace pullarm {
 
+class Journal;
+class Ranks;
+
 struct RunOptions {
   std::uint64_t horizon = 0;  ///< Rounds in each run.
   std::size_t runs = 100;
@@ -15,6 +18,8 @@ struct RunOptions {
   std::vector<std::uint64_t> at{};  ///< Rounds to report besides the last.
   bool sample_regret = false;       ///< Also measure regret against the best sample mean; slower.
   std::function<void(double)> progress{};  ///< Told the share done, by one thread at a time.
+  Journal* checkpoint = nullptr;  ///< An io::Checkpoint, to record runs and carry on from them.
+  Ranks* ranks = nullptr;         ///< An MpiRanks, to share the runs between processes.
 
   /// Checks the options and gives the rounds to report, in order.
   std::vector<std::uint64_t> reported_rounds() const {

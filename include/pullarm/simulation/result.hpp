@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <pullarm/core/summary.hpp>
+#include <pullarm/simulation/block.hpp>
 #include <pullarm/simulation/options.hpp>
 #include <span>
 
@@ -14,6 +15,8 @@ enum class Metric : std::uint8_t {
   sample_regret,    ///< The sum of (best sample mean after the round - reward); opt-in.
 };
 
+inline std::size_t metric_count(const RunOptions& options) { return options.sample_regret ? 4 : 3; }
+
 class Result {
  public:
   using Round = std::optional<std::uint64_t>;  ///< A reported round; the last if left out.
@@ -23,7 +26,7 @@ class Result {
       : rounds_(options.reported_rounds()),
         runs_(options.runs),
         seed_(options.seed),
-        metrics_(options.sample_regret ? 4 : 3),
+        metrics_(metric_count(options)),
         pulls_(arms) {
     require_count("runs times reported rounds", runs_ * rounds_.size(), 1, limits::result_cells);
     figures_.resize(runs_ * rounds_.size() * metrics_);
@@ -74,11 +77,17 @@ class Result {
     return means;
   }
 
-  /// For back ends: one run's metrics at rounds()[column], and each arm's pulls over all runs.
-  std::span<double> figures(std::size_t run, std::size_t column) {
-    return {figures_.data() + offset(run, column), metrics_};
+  /// For back ends. The pulls are integers, so the order in which blocks come does not show.
+  void add(const Block& block) {
+    const std::size_t row = offset(1, 0);
+    if (block.figures.size() != block.runs.size() * row || block.pulls.size() != pulls_.size())
+      refuse("a block of runs", "in the shape of its result", "another");
+    for (std::size_t i = 0; i < block.runs.size(); ++i) {
+      const std::size_t run = require_count("a block's run", block.runs[i], 0, runs_ - 1);
+      std::copy_n(&block.figures[i * row], row, &figures_[offset(run, 0)]);
+    }
+    for (std::size_t arm = 0; arm < pulls_.size(); ++arm) pulls_[arm] += block.pulls[arm];
   }
-  std::span<std::uint64_t> total_pulls() { return pulls_; }
 
   bool operator==(const Result&) const = default;
 

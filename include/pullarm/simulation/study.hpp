@@ -6,17 +6,17 @@
 
 namespace pullarm {
 
-template <Arms A>
+template <ExplainedArms A, BackEnd On = Cpu>
 class Study {
  public:
   using Planner = std::function<Plan(const A&, const RunOptions&)>;
 
-  explicit Study(A arms) : arms_(std::move(arms)) {}
+  explicit Study(A arms, On /*back_end*/ = {}) : arms_(std::move(arms)) {}
 
-  template <Policy P>
+  template <ExplainedPolicy P>
   Study& add(std::string label, P policy, std::vector<Key> parameters = {}) {
     const auto planner = [policy = std::move(policy)](const A& arms, const RunOptions& options) {
-      return make_plan(policy, arms, options);
+      return On::plan(policy, arms, options);
     };
     return add_planner(std::move(label), planner, std::move(parameters));
   }
@@ -31,9 +31,8 @@ class Study {
   /// Adds make_policy(value, ...) for every combination of the axes' values, labelled
   /// "label:name=value,...".
   template <class Make, class... Values>
-  requires Policy<std::invoke_result_t<Make, Values...>> Study& sweep(const std::string& label,
-                                                                      Make make_policy,
-                                                                      const Axis<Values>&... axes) {
+  requires ExplainedPolicy<std::invoke_result_t<Make, Values...>> Study& sweep(
+      const std::string& label, Make make_policy, const Axis<Values>&... axes) {
     const double cells = (1.0 * ... * static_cast<double>(axes.values.size()));
     require_within("the number of cells", cells, 1, limits::cells);
     add_cells({label, {}}, make_policy, axes...);
@@ -93,8 +92,12 @@ class Study {
     require_count("the number of policies", chosen.size(), 1, limits::cells);
     std::vector<Plan> plans;
     plans.reserve(chosen.size());
-    for (const std::size_t index : chosen)
-      plans.push_back(contenders_[index].planner(arms_, options));
+    together(options.ranks, [&] {
+      for (const std::size_t index : chosen) {
+        plans.push_back(contenders_[index].planner(arms_, options));
+        plans.back().label = contenders_[index].label;
+      }
+    });
     std::vector<Result> results = run_plans(plans, options);
     Ranking ranking;
     for (std::size_t i = 0; i < chosen.size(); ++i) {

@@ -9,7 +9,7 @@
 namespace pullarm::detail {
 
 template <Number Real, class Combine>
-PULLARM_INLINE double fold_lanes(const Real& values, Combine combine) {
+PULLARM_HOST_INLINE double fold_lanes(const Real& values, Combine combine) {
   auto each = lanes_of(values);
   PULLARM_UNROLL(4)
   for (std::size_t half = lanes<Real> / 2; half > 0; half /= 2) {
@@ -24,21 +24,21 @@ template <Number Real>
 struct ArmsInLanes {
   const double* offered;
 
-  PULLARM_INLINE Real mask(std::size_t row, const Real& value, double neutral) const {
+  PULLARM_HOST_INLINE Real mask(std::size_t row, const Real& value, double neutral) const {
     return math::select(Backend<Real>::load(offered + row * lanes<Real>) > 0.0, value, neutral);
   }
   template <class Combine>
-  PULLARM_INLINE Real finish(const Real& total, Combine combine) const {
+  PULLARM_HOST_INLINE Real finish(const Real& total, Combine combine) const {
     return Real(fold_lanes(total, combine));
   }
 };
 
+/// The widest number type that a rule is written for.
 template <class Rule>
-class ArmBoard {
- public:
-  using Real = std::conditional_t<RuleOver<Rule, Batch>, Batch, double>;
+using WidestFor = std::conditional_t<RuleOver<Rule, Batch>, Batch, double>;
 
- private:
+template <class Rule, Number Real = WidestFor<Rule>>
+class ArmBoard {
   using Terms = TermsOf<Rule, Real>;
   static constexpr std::size_t width = lanes<Real>;
   static_assert(field_count<Terms, Real> == field_count<TermsOf<Rule, double>, double>,
@@ -50,7 +50,8 @@ class ArmBoard {
     slots_ = slots;
     rows_ = (slots + width - 1) / width;
     caches_ = IndexRule<Rule> && ignores_clock(rule);
-    streak_ = {.floor = clock_of(rule, 1), .ceiling = clock_of(rule, 1)};
+    // nvcc 13 drops the designators here unless the type is named.
+    streak_ = Streak{.floor = clock_of(rule, 1), .ceiling = clock_of(rule, 1)};
     terms_.resize(caches_ ? 0 : rows_);
     scores_.resize(rows_);
     ranked_ = false;
@@ -60,11 +61,12 @@ class ArmBoard {
   std::size_t slots() const { return slots_; }
   std::size_t padded_slots() const { return rows_ * width; }
 
-  PULLARM_INLINE void set(const Rule& rule, std::size_t slot, const TermsOf<Rule, double>& terms) {
+  PULLARM_HOST_INLINE void set(const Rule& rule, std::size_t slot,
+                               const TermsOf<Rule, double>& terms) {
     // A whole row is written, since a vector load soon after a scalar store would stall.
     const Mask<Real> here = lane_numbers() == static_cast<double>(slot % width);
     const auto put = [&](double* cell, double value) {
-      if (std::isnan(value)) throw std::domain_error("the policy gave an arm a score of NaN");
+      if (std::isnan(value)) refuse_nan_score();
       Backend<Real>::store(cell, math::select(here, Real(value), Backend<Real>::load(cell)));
     };
     if constexpr (IndexRule<Rule>) {
@@ -87,9 +89,9 @@ class ArmBoard {
 
   /// The slot with the largest score among those whose mask is 1, and the lowest of them in a tie.
   /// None if no score is above -infinity. `everyone` says that no slot is masked.
-  PULLARM_INLINE std::optional<std::uint32_t> best(const Rule& rule, const double* mask,
-                                                   bool everyone, double time,
-                                                   const Stream<double>& random) {
+  PULLARM_HOST_INLINE std::optional<std::uint32_t> best(const Rule& rule, const double* mask,
+                                                        bool everyone, double time,
+                                                        const Stream<double>& random) {
     if (everyone && ranks()) {
       if (!std::exchange(ranked_, true)) rank_all();
       return static_cast<std::uint32_t>(tournament_.best());
@@ -119,7 +121,7 @@ class ArmBoard {
   }
 
  private:
-  static PULLARM_INLINE Real lane_numbers() {
+  static PULLARM_HOST_INLINE Real lane_numbers() {
     return Backend<Real>::generate([](std::size_t lane) { return static_cast<double>(lane); });
   }
 
@@ -128,16 +130,17 @@ class ArmBoard {
   PULLARM_NOINLINE void rank_all() { tournament_.build(scores_.values().first(slots_)); }
 
   /// Whether the last leader is sure to have the largest score of all, with no need to look.
-  PULLARM_INLINE bool leader_holds(double time) const {
+  PULLARM_HOST_INLINE bool leader_holds(double time) const {
     // The margin is for scalar and SIMD scores, which may be rounded differently.
     return IndexRule<Rule> && time >= streak_.from && time <= streak_.until &&
            streak_.leader_at_least >
                streak_.rivals_at_most + 1e-12 * std::abs(streak_.rivals_at_most);
   }
 
-  PULLARM_INLINE std::optional<std::uint32_t> search(const Rule& rule,
-                                                     const ArmsInLanes<Real>& layout, bool everyone,
-                                                     double time, const Stream<double>& random) {
+  PULLARM_HOST_INLINE std::optional<std::uint32_t> search(const Rule& rule,
+                                                          const ArmsInLanes<Real>& layout,
+                                                          bool everyone, double time,
+                                                          const Stream<double>& random) {
     // Two leaders take the rows in turn, or each row would wait for the one before.
     Leader<Real> leader;
     Leader<Real> other;
@@ -158,17 +161,17 @@ class ArmBoard {
     return slot;
   }
 
-  PULLARM_INLINE auto context(const Rule& rule, const ArmsInLanes<Real>& layout,
-                              const ClockOf<Rule>& clock) const {
+  PULLARM_HOST_INLINE auto context(const Rule& rule, const ArmsInLanes<Real>& layout,
+                                   const ClockOf<Rule>& clock) const {
     const auto load = [this](std::size_t row) { return terms_.load(Row{row}); };
     return context_of(rule, clock, all_arms<Real>(rows_, load, layout));
   }
 
   /// Calls take(slots, scores) for each row, with -infinity for a slot that is not offered.
   template <class Take>
-  PULLARM_INLINE void scan(const Rule& rule, const ArmsInLanes<Real>& layout,
-                           const ClockOf<Rule>& clock, const Stream<double>& random,
-                           Take take) const {
+  PULLARM_HOST_INLINE void scan(const Rule& rule, const ArmsInLanes<Real>& layout,
+                                const ClockOf<Rule>& clock, const Stream<double>& random,
+                                Take take) const {
     Real slots = lane_numbers();
 
     const auto visit = [&](std::size_t row, const Real& score) {
@@ -187,8 +190,8 @@ class ArmBoard {
   }
 
   /// An arm that wins twice running usually goes on, so it pays to bound its rivals for a while.
-  PULLARM_INLINE void follow(const Rule& rule, const ArmsInLanes<Real>& layout, std::size_t slot,
-                             double time) {
+  PULLARM_HOST_INLINE void follow(const Rule& rule, const ArmsInLanes<Real>& layout,
+                                  std::size_t slot, double time) {
     streak_.leader_at_least = -infinity;
     streak_.rivals_at_most = infinity;
     if (std::exchange(streak_.leader, slot) != slot) return;

@@ -3,19 +3,26 @@
 #include <algorithm>
 #include <pullarm/core/detail/sums.hpp>
 #include <pullarm/core/forgetting.hpp>
+#include <pullarm/core/require.hpp>
 #include <utility>
 
 namespace pullarm::detail {
 
-template <class Rule, Number Real, bool KeepsSquares = !IgnoresVariance<Rule>>
+template <class Rule, Number Real, class Storage = Heap, bool KeepsSquares = !IgnoresVariance<Rule>>
 class Memory {
  public:
   using ArmSums = Sums<Rule, Real, KeepsSquares>;
 
-  Memory(const Rule& rule, std::size_t arms) {
-    if constexpr (has_forgetting<Rule>) forgetting_ = rule.forgetting;
-    resize(arms);
-  }
+  /// It will be given at most `horizon` rewards.
+  PULLARM_INLINE Memory(const Rule& rule, std::size_t arms, std::uint64_t horizon = limits::horizon,
+                        const Storage& storage = {})
+      : arms_(arms),
+        forgetting_(forgetting_of(rule)),
+        sums_(storage, arms),
+        ring_(storage, 0, std::min(forgetting_.window, horizon)),
+        ring_rows_(storage.template array<std::uint32_t>(
+            0, std::min(forgetting_.window, horizon) * lanes<Real>)),
+        evidence_(storage, forgetting_.shift > 0 ? arms : 0) {}
 
   void resize(std::size_t arms) {
     arms_ = arms;
@@ -29,7 +36,7 @@ class Memory {
   }
 
   /// Whether every arm's sums change in every round.
-  bool discounts() const { return has_forgetting<Rule> && forgetting_.discount < 1; }
+  PULLARM_INLINE bool discounts() const { return has_forgetting<Rule> && forgetting_.discount < 1; }
 
   /// Adds a reward to sums that were `before`. Calls changed(rows, sums) for each arm that changes,
   /// or returns true if they all do.
@@ -64,7 +71,7 @@ class Memory {
   }
 
   /// Whether an arm may have lost its last pull since this was last asked.
-  bool take_untried_warning() { return std::exchange(may_have_untried_, false); }
+  PULLARM_INLINE bool take_untried_warning() { return std::exchange(may_have_untried_, false); }
 
   /// In each lane, the first row with no pulls remembered; `otherwise` where there is none.
   PULLARM_INLINE Real first_untried(Real otherwise) {
@@ -129,12 +136,12 @@ class Memory {
       sums_.store(oldest, left);
       changed(oldest, left);
     }
-    std::copy_n(pulled.index, lanes<Real>, &ring_rows_[next_ * lanes<Real>]);
+    memcpy(&ring_rows_[next_ * lanes<Real>], pulled.index, sizeof(*pulled.index) * lanes<Real>);
     ring_.store(Row{next_}, reward);
     if (++next_ == forgetting_.window) next_ = 0;
   }
 
-  PULLARM_NOINLINE void grow_ring() {
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void grow_ring() {
     ring_.resize(next_ + 1);
     ring_rows_.resize((next_ + 1) * lanes<Real>);
   }
@@ -155,14 +162,13 @@ class Memory {
     return may_have_untried_ = true;
   }
 
-  std::size_t arms_ = 0;
-  RecordTable<ArmSums, Real> sums_;
+  std::size_t arms_;
   Forgetting forgetting_;
-  bool may_have_untried_ = false;
-  RecordTable<ArmSums, Real> ring_;
-  std::vector<std::uint32_t> ring_rows_;
+  RecordTable<ArmSums, Real, Storage> sums_, ring_;
+  ArrayIn<Storage, std::uint32_t> ring_rows_;
+  RecordTable<ChangeEvidence<Real>, Real, Storage> evidence_;
   std::size_t next_ = 0;
-  RecordTable<ChangeEvidence<Real>, Real> evidence_;
+  bool may_have_untried_ = false;
 };
 
 }  // namespace pullarm::detail

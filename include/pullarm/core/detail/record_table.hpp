@@ -1,7 +1,9 @@
 // Storage for a struct of numbers, as [row][field][lane].
 #pragma once
+#include <algorithm>
 #include <array>
 #include <pullarm/core/arm_stats.hpp>
+#include <pullarm/core/detail/storage.hpp>
 #include <span>
 #include <vector>
 
@@ -51,7 +53,7 @@ PULLARM_INLINE std::array<double, lanes<Real>> lanes_of(const Real& value) {
   return values;
 }
 
-template <class Record, Number Real>
+template <class Record, Number Real, class Storage = Heap>
 class RecordTable {
   static_assert(std::is_trivially_copyable_v<Record> &&
                     (std::is_empty_v<Record> || sizeof(Record) % sizeof(Real) == 0),
@@ -59,9 +61,13 @@ class RecordTable {
   static constexpr std::size_t fields = field_count<Record, Real>;
 
  public:
-  explicit RecordTable(std::size_t rows = 0) : cells_(rows * fields) {}
+  RecordTable() = default;
+  PULLARM_INLINE RecordTable(const Storage& storage, std::size_t rows, std::size_t most_rows = 0)
+      : cells_(storage.template array<Cell>(rows * fields, std::max(rows, most_rows) * fields)) {}
 
-  PULLARM_NOINLINE void resize(std::size_t rows) { cells_.resize(rows * fields); }
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void resize(std::size_t rows) {
+    cells_.resize(rows * fields);
+  }
 
   void reserve(std::size_t rows) { cells_.reserve(rows * fields); }
 
@@ -112,7 +118,7 @@ class RecordTable {
   struct alignas(sizeof(Real)) Cell {
     double lane[lanes<Real>];
   };
-  std::vector<Cell> cells_;
+  ArrayIn<Storage, Cell> cells_;
 };
 
 }  // namespace pullarm::detail

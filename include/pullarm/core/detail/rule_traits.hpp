@@ -59,11 +59,11 @@ concept IndexRule = !DrawsScores<Rule> && !has_weight<Rule> && !has_round_terms<
 template <Number Real, class Element>
 struct ArmsArchetype {
   template <class F>
-  Real sum(F of_arm) const {
+  PULLARM_HOST_DEVICE Real sum(F of_arm) const {
     return of_arm(Element{});
   }
   template <class F>
-  Real max(F of_arm) const {
+  PULLARM_HOST_DEVICE Real max(F of_arm) const {
     return of_arm(Element{});
   }
 };
@@ -146,15 +146,22 @@ PULLARM_INLINE auto score_of(const Rule& rule, const Terms& terms, const Context
   } else if constexpr (has_bonus<Rule>) {
     return terms.mean + rule.bonus(terms, context);
   } else if constexpr (Number<Terms>) {
-    static_assert(!has_clock_term<Rule>, "pullarm: a rule with a clock_term needs a score");
     return terms;
   } else {
-    static_assert(
-        std::same_as<TermsOf<Rule, double>, MeanAndBonus<double>>,
-        "pullarm: a rule needs a score, unless arm_terms returns a number or MeanAndBonus");
     return math::fma(terms.bonus, context, terms.mean);
   }
 }
+
+/// The rule has a score of its own, or terms for which score_of has one.
+template <class Rule>
+concept HasScore = has_score<Rule> || has_bonus<Rule> || has_weight<Rule> || DrawsScores<Rule> ||
+    std::same_as<TermsOf<Rule, double>, MeanAndBonus<double>> ||
+    (Number<TermsOf<Rule, double>> && !has_clock_term<Rule>);
+
+template <class Rule>
+concept KeepsTime = !has_clock_term<Rule> || requires(const Rule rule) {
+  rule.clock_term(1.0);
+};
 
 // Whether each member that the rule has accepts Real. One written for double alone does not.
 template <class Rule, class Real>

@@ -20,9 +20,9 @@ struct Leader {
 };
 
 /// Calls visit(row, score) for each row in order. Row r's draws come from random.for_arm(r * step).
-template <class Rule, Number Real, class Context, class Visit>
+template <class Rule, Number Real, class Storage, class Context, class Visit>
 PULLARM_INLINE void for_each_score(const Rule& rule,
-                                   const RecordTable<TermsOf<Rule, Real>, Real>& terms,
+                                   const RecordTable<TermsOf<Rule, Real>, Real, Storage>& terms,
                                    std::size_t rows, const Context& context,
                                    const Stream<Real>& random, std::size_t step, Visit visit) {
   if constexpr (DrawsScores<Rule>) {

@@ -21,7 +21,7 @@ class Tournament {
     }
   }
 
-  PULLARM_INLINE void set(std::size_t slot, double score) {
+  PULLARM_HOST_INLINE void set(std::size_t slot, double score) {
     Node* const nodes = nodes_.data();
     Node winner{key_of(score), slot};
     for (std::size_t node = leaves_ + slot; node > 1; node /= 2) {

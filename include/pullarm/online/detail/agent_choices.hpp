@@ -69,7 +69,7 @@ class AgentChoices : public AgentCore<Learner> {
   }
 
   /// A slot that comes before any score: an untried arm, or with no rewards yet, the least chosen.
-  PULLARM_INLINE std::size_t owed_slot(const Offer& offer) {
+  PULLARM_HOST_INLINE std::size_t owed_slot(const Offer& offer) {
     const Traits traits = learner_->traits();
     if (traits.from_prior && !traits.spreads) return none;
     if (learner_->take_untried_warning()) tried_slots_ = 0;
@@ -96,7 +96,7 @@ class AgentChoices : public AgentCore<Learner> {
                              [&](std::size_t a, std::size_t b) { return waiting(a) < waiting(b); });
   }
 
-  PULLARM_INLINE Mixture mixture_for(const Offer& offer) {
+  PULLARM_HOST_INLINE Mixture mixture_for(const Offer& offer) {
     const double floor = std::min(1.0, state_.options.min_probability * count_of(offer));
     const std::size_t owed = owed_slot(offer);
     if (owed != none) return {floor, owed};
@@ -113,7 +113,7 @@ class AgentChoices : public AgentCore<Learner> {
     return mixture;
   }
 
-  PULLARM_INLINE std::size_t draw_from(const Mixture& mixture, const Offer& offer) const {
+  PULLARM_HOST_INLINE std::size_t draw_from(const Mixture& mixture, const Offer& offer) const {
     if (mixture.uniform == 0 && mixture.chances == nullptr) return mixture.favourite;
     auto [explores, place] = stream(Purpose::choice).uniforms();
     if (explores < mixture.uniform)
@@ -152,7 +152,7 @@ class AgentChoices : public AgentCore<Learner> {
     mixture.chances = wins_.data();
   }
 
-  PULLARM_INLINE std::size_t commit(std::size_t slot) {
+  PULLARM_HOST_INLINE std::size_t commit(std::size_t slot) {
     const std::size_t id = state_.order[slot];
     ++state_.round;
     ++roster_.outstanding[id];
@@ -161,7 +161,7 @@ class AgentChoices : public AgentCore<Learner> {
     return id;
   }
 
-  PULLARM_INLINE std::size_t select_from(const Offer& offer) {
+  PULLARM_HOST_INLINE std::size_t select_from(const Offer& offer) {
     const Mixture mixture = mixture_for(offer);
     const std::size_t slot = draw_from(mixture, offer);
     ArmState& arm = state_.arms[state_.order[slot]];

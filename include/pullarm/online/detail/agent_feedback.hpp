@@ -100,7 +100,7 @@ class AgentFeedback : public AgentChoices<Learner> {
  private:
   static constexpr double least_probability = 1e-100;
 
-  PULLARM_INLINE void require_valid(std::size_t arm, double reward) const {
+  PULLARM_HOST_INLINE void require_valid(std::size_t arm, double reward) const {
     this->require_issued(arm);
     if (!state_.options.rewards.admits(reward)) [[unlikely]] {
       state_.options.rewards.require("the reward", reward);
@@ -142,7 +142,7 @@ class AgentFeedback : public AgentChoices<Learner> {
     return was_outstanding;
   }
 
-  PULLARM_INLINE bool apply(const Feedback& feedback, bool settles) {
+  PULLARM_HOST_INLINE bool apply(const Feedback& feedback, bool settles) {
     const std::size_t arm = feedback.arm;
     if (state_.arms[arm].removed) return ignore();
     std::optional<double> probability = settles ? release(arm) : std::nullopt;
@@ -167,14 +167,14 @@ class AgentFeedback : public AgentChoices<Learner> {
     return true;
   }
 
-  PULLARM_INLINE void settle(std::size_t arm) {
+  PULLARM_HOST_INLINE void settle(std::size_t arm) {
     --roster_.outstanding[arm];
     --roster_.all_outstanding;
     learner_->touch(arm);
   }
 
   /// The probability of one outstanding choice of the arm, which then is not outstanding.
-  PULLARM_INLINE std::optional<double> release(std::size_t id) {
+  PULLARM_HOST_INLINE std::optional<double> release(std::size_t id) {
     if (roster_.outstanding[id] == 0) return {};
     ArmState& arm = state_.arms[id];
     if (arm.selections == 0) return release_round(roster_.open_by_arm.lower_bound({id, 0})->second);

@@ -9,10 +9,10 @@ namespace pullarm::detail {
 template <FormulaPolicy P>
 class Learner final : public LearnerInterface {
   using Rule = RuleOf<P>;
-  using Own = Memory<Rule, double, true>;
+  using Own = Memory<Rule, double, Heap, true>;
   using ArmSums = typename Own::ArmSums;
   using Pool = PoolOf<Rule, double>;
-  using Lanes = typename ArmBoard<Rule>::Real;
+  using Lanes = WidestFor<Rule>;
 
  public:
   static constexpr bool may_merge = !has_forgetting<Rule> && !DependsOnOrder<Rule>;
@@ -164,17 +164,17 @@ class Learner final : public LearnerInterface {
   }
 
  private:
-  PULLARM_INLINE ArmSums total(std::size_t arm) const {
+  PULLARM_HOST_INLINE ArmSums total(std::size_t arm) const {
     return memory_.load(Row{arm}) + others_.load(Row{arm});
   }
 
-  PULLARM_INLINE ArmSums sums_of(const Lesson& lesson, double uniform) const {
+  PULLARM_HOST_INLINE ArmSums sums_of(const Lesson& lesson, double uniform) const {
     return ArmSums::of(rule_,
                        {lesson.reward, lesson.reward - lesson.shift, total(lesson.arm).pulls(),
                         lesson.probability, uniform, time_of(rule_, lesson.t)});
   }
 
-  PULLARM_INLINE void add(std::size_t arm, const ArmSums& sums, bool may_restart) {
+  PULLARM_HOST_INLINE void add(std::size_t arm, const ArmSums& sums, bool may_restart) {
     const auto row = static_cast<std::uint32_t>(arm);
     const auto changed = [this](RowPerLane rows, const ArmSums& /*after*/) { touch(*rows.index); };
     if (memory_.add(RowPerLane{&row}, memory_.load(Row{arm}), sums, changed, may_restart))
@@ -189,8 +189,8 @@ class Learner final : public LearnerInterface {
 
   /// Each outstanding choice counts as a pull with the reward to be expected: the arm's own mean,
   /// drawn a little toward a typical reward so that it exists for an untried arm too.
-  PULLARM_INLINE StatsOf<Rule, double> stats(const AgentState& state, const Roster& roster,
-                                             std::size_t arm) const {
+  PULLARM_HOST_INLINE StatsOf<Rule, double> stats(const AgentState& state, const Roster& roster,
+                                                  std::size_t arm) const {
     ArmSums sums = total(arm);
     const auto waiting = static_cast<double>(static_cast<std::int64_t>(roster.outstanding[arm]));
     if (traits().spreads && waiting > 0) {

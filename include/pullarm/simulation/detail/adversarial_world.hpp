@@ -2,6 +2,7 @@
 // hindsight, so it can be negative.
 #pragma once
 #include <pullarm/simulation/detail/ledger.hpp>
+#include <pullarm/simulation/detail/typical_reward.hpp>
 
 namespace pullarm::detail {
 
@@ -28,18 +29,6 @@ class AdversarialWorld : public Ledger {
         games_.push_back({arms.adversary(), std::vector<std::uint64_t>(group.arms())});
       }
       offered_.resize(group.arms());
-    }
-  }
-
-  static double typical_reward(const A& arms, std::uint64_t seed) {
-    if constexpr (AdaptiveArms<A>) {
-      std::vector<double> rewards(arms.size());
-      const std::vector<std::uint64_t> pulls(arms.size());
-      Engine engine(seed, 0, Purpose::reward, 0, 1);
-      arms.adversary()(Game{1, {}, pulls}, std::span(rewards), engine);
-      return rewards[0];
-    } else {
-      return arms.rewards_in(1)[0];
     }
   }
 

@@ -10,8 +10,6 @@ class ChangingWorld : public Ledger {
   ChangingWorld(const A& arms, const RunGroup& group)
       : Ledger(group, arms.rewards()), arms_(arms), means_(group.arms()) {}
 
-  static double typical_reward(const A& arms, std::uint64_t /*seed*/) { return arms.mean(0, 1); }
-
   PULLARM_NOINLINE void pull(std::uint64_t t, Exchange& exchange) {
     double best = -infinity;
     for (std::size_t arm = 0; arm < means_.size(); ++arm) {
@@ -23,9 +21,8 @@ class ChangingWorld : public Ledger {
       Engine engine =
           group().engine(run, Purpose::reward, arm, count_pull(run, exchange.slots[run]));
       exchange.rewards[run] = admitted(arm, arms_.pull(arm, t, engine));
-      standings_[run].regret += best - means_[arm];
+      standings_[run].count(1, means_[arm], best);
       standings_[run].realised_regret += best - exchange.rewards[run];
-      standings_[run].best_arm_pulls += tied(means_[arm], best) ? 1 : 0;
     }
   }
 

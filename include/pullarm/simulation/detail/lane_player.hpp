@@ -7,12 +7,12 @@
 
 namespace pullarm::detail {
 
-template <class Rule, Number Real, class Board = Scoreboard<Rule, Real>>
+template <class Rule, Number Real, class Storage = Heap,
+          class Board = Scoreboard<Rule, Real, Storage>>
 class LanePlayer {
   using ArmSums = Sums<Rule, Real>;
 
  public:
-  using Lanes = std::conditional_t<RuleOver<Rule, Batch>, Batch, double>;
   static constexpr std::size_t width = lanes<Real>;
 
   /// What a round's choices share across all runs.
@@ -24,7 +24,9 @@ class LanePlayer {
   };
 
   /// Plays the group's runs from `first`. Lanes past the group's end repeat its last run.
-  LanePlayer(const Rule& rule, const RunGroup& group, std::size_t first, double shift)
+  PULLARM_HOST_DEVICE LanePlayer(const Rule& rule, const BasicRunGroup<Storage>& group,
+                                 std::size_t first, double shift, std::uint64_t horizon,
+                                 const Storage& storage = {})
       : rule_(rule),
         arms_(group.arms()),
         shift_(shift),
@@ -33,10 +35,10 @@ class LanePlayer {
         runs_(Backend<Real>::generate_bits([&](std::size_t lane) {
           return group.first_run() + std::min(first + lane, group.runs() - 1);
         })),
-        memory_(rule, arms_),
-        ids_(arms_),
+        memory_(rule, arms_, horizon, storage),
+        ids_(storage, arms_),
         board_(rule, arms_,
-               ignores_clock(rule) || (CostlyRisingScore<Rule> && !memory_.discounts())) {
+               ignores_clock(rule) || (CostlyRisingScore<Rule> && !memory_.discounts()), storage) {
     for (std::size_t slot = 0; slot < arms_; ++slot) {
       ids_.store(Row{slot}, Backend<Real>::generate([&](std::size_t lane) {
                    const std::size_t run = std::min(first + lane, group.runs() - 1);
@@ -52,22 +54,19 @@ class LanePlayer {
             exploration_of(rule_, time)};
   }
 
+  PULLARM_INLINE bool has_costly_tick() const {
+    return !ignores_clock(rule_) || memory_.discounts();
+  }
+
   PULLARM_INLINE void select(const Tick& tick, std::uint32_t* slots) {
     if (!StartsFromPrior<Rule> && tick.t <= arms_) [[unlikely]] {
-      std::fill_n(slots, width, static_cast<std::uint32_t>(tick.t - 1));
+      for (std::size_t lane = 0; lane < width; ++lane)
+        slots[lane] = static_cast<std::uint32_t>(tick.t - 1);
       return;
     }
     if constexpr (has_pool<Rule>) {
       if (tick.t >= next_pooling_) [[unlikely]] {
         pool_again(tick.t);
-      }
-    }
-    if constexpr (IndexRule<Rule> && CostlyRisingScore<Rule> &&
-                  std::same_as<Board, Scoreboard<Rule, Real>>) {
-      if (board_.holds_bounds() && tick.t > bounded_until_) [[unlikely]] {
-        // Long enough to cost one score a round; a longer stretch would loosen the bounds.
-        bounded_until_ = tick.t + arms_;
-        board_.raise_bounds(clock_of(rule_, time_of(rule_, bounded_until_)));
       }
     }
     choose(tick, slots);
@@ -88,14 +87,13 @@ class LanePlayer {
     if (memory_.add(pulled, before, ArmSums::of(rule_, seen), changed)) refresh_all();
   }
 
-  /// Throws if a score in one of the first `runs` lanes was NaN.
-  void check(std::uint64_t horizon, std::size_t runs) const {
-    if (!StartsFromPrior<Rule> && horizon <= arms_) return;
-    for (std::size_t lane = 0; lane < std::min(runs, width); ++lane) {
-      if (board_.has_nan(lane, tick(horizon).clock)) {
-        throw std::domain_error("the policy gave an arm a score of NaN");
-      }
+  /// Whether a score in one of the first `runs` lanes was NaN.
+  PULLARM_HOST_DEVICE bool met_nan(std::uint64_t horizon, std::size_t runs) const {
+    if (!StartsFromPrior<Rule> && horizon <= arms_) return false;
+    for (std::size_t lane = 0; lane < runs && lane < width; ++lane) {
+      if (board_.has_nan(lane, tick(horizon).clock)) return true;
     }
+    return false;
   }
 
  private:
@@ -117,7 +115,7 @@ class LanePlayer {
       total = board_.weigh(tick.clock);
       row = board_.draw_by_weight(draw.second * total);
     } else if (!MayExplore<Rule> || tick.exploration < 1) {
-      row = board_.best(tick.time, tick.clock, stream(Purpose::score, tick.t));
+      row = board_.best(tick.t, tick.time, tick.clock, stream(Purpose::score, tick.t));
     }
     if constexpr (MayExplore<Rule>) row = math::select(explores, draw.second * arms, row);
     if constexpr (has_forgetting<Rule> && !StartsFromPrior<Rule>) row = memory_.first_untried(row);
@@ -141,13 +139,13 @@ class LanePlayer {
     board_.refresh(where, terms_of(rule_, stats(where, sums), pool_));
   }
 
-  void refresh_all() {
+  PULLARM_HOST_DEVICE void refresh_all() {
     inlined_if_simd<Real>([this] {
       for (std::size_t slot = 0; slot < arms_; ++slot) refresh(Row{slot}, memory_.load(Row{slot}));
     });
   }
 
-  PULLARM_NOINLINE void pool_again(std::uint64_t t) {
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void pool_again(std::uint64_t t) {
     const auto load = [this](std::size_t slot) {
       return stats(Row{slot}, memory_.load(Row{slot}));
     };
@@ -162,14 +160,13 @@ class LanePlayer {
   std::uint64_t seed_;
   bool alone_;
   Bits<Real> runs_;
-  Memory<Rule, Real> memory_;
-  RecordTable<Real, Real> ids_;
+  Memory<Rule, Real, Storage> memory_;
+  RecordTable<Real, Real, Storage> ids_;
   Board board_;
   ClockOf<Rule> fixed_clock_ = clock_of(rule_, 1);
   PoolOf<Rule, Real> pool_{};
   Real probability_{1.0};
   std::uint64_t next_pooling_ = 0;
-  std::uint64_t bounded_until_ = 0;
 };
 
 }  // namespace pullarm::detail

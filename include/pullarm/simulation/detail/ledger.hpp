@@ -2,6 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <pullarm/simulation/detail/run_group.hpp>
+#include <pullarm/simulation/detail/standing.hpp>
 
 namespace pullarm::detail {
 
@@ -29,14 +30,9 @@ class Ledger {
     return reward;
   }
 
-  /// Means that are equal on paper can differ by a rounding.
-  static bool tied(double mean, double best) {
-    return best - mean <= 4 * std::numeric_limits<double>::epsilon() * std::abs(best);
-  }
-
  private:
   PULLARM_NOINLINE void refuse_reward(std::size_t arm, double reward) const {
-    rewards_.require("a reward from arm #" + std::to_string(arm + 1), reward);
+    require_reward(rewards_, arm, reward);
   }
 
   const RunGroup& group_;

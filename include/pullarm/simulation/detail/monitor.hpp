@@ -9,8 +9,10 @@ namespace pullarm::detail {
 
 class Monitor {
  public:
-  Monitor(double total_rounds, std::function<void(double)> progress)
-      : total_rounds_(total_rounds), progress_(std::move(progress)) {}
+  explicit Monitor(std::function<void(double)> progress) : progress_(std::move(progress)) {}
+
+  /// Adds to the rounds that there are to play, before any is.
+  void expect(double rounds) { total_rounds_ += rounds; }
 
   /// Counts rounds played, and says whether to go on.
   bool advance(double rounds) {
@@ -30,12 +32,13 @@ class Monitor {
     failed_ = true;
   }
 
-  void rethrow() const {
+  void rethrow() {
+    const std::lock_guard lock(lock_);
     if (error_) std::rethrow_exception(error_);
   }
 
  private:
-  double total_rounds_;
+  double total_rounds_ = 0;
   double done_ = 0;
   std::function<void(double)> progress_;
   std::mutex lock_;

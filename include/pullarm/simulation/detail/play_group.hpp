@@ -11,7 +11,7 @@ namespace pullarm::detail {
 
 template <class Rule>
 struct PlayerFor {
-  using type = LanePlayer<Rule, std::conditional_t<RuleOver<Rule, Batch>, Batch, double>>;
+  using type = LanePlayer<Rule, WidestFor<Rule>>;
 };
 template <StatefulRule Rule>
 struct PlayerFor<Rule> {
@@ -22,7 +22,7 @@ template <class Rule>
 using UsualPlayer = typename PlayerFor<Rule>::type;
 
 template <SuitsManyArms Rule>
-using WidePlayer = LanePlayer<Rule, double, WideBoard<Rule>>;
+using WidePlayer = LanePlayer<Rule, double, Heap, WideBoard<Rule>>;
 
 // Each step is taken for every player before the next, so that their chains of latency overlap.
 template <class Player, class World>
@@ -55,18 +55,18 @@ void play_group(const Rule& rule, const A& arms, double shift, const RunGroup& g
   World<A> world(arms, group);
   std::vector<Player> players;
   for (std::size_t run = 0; run < group.runs(); run += Player::width) {
-    players.emplace_back(rule, group, run, shift);
+    players.emplace_back(rule, group, run, shift, to.rounds.back());
   }
   Recorder recorder(group, to);
   Exchange exchange;
 
   const std::uint64_t stretch = 1 + (std::uint64_t{1} << 20) / group.arms();
-  const std::vector<std::uint64_t>& rounds = to.result.rounds();
+  const std::span<const std::uint64_t> rounds = to.rounds;
   std::uint64_t played = 0;
   for (std::size_t column = 0; column < rounds.size(); ++column) {
     while (played < rounds[column]) {
       const std::uint64_t last = std::min(rounds[column], played + stretch);
-      inlined_if_simd<typename Player::Lanes>([&] {
+      inlined_if_simd<WidestFor<Rule>>([&] {
         play_rounds(std::span(players), world, recorder, exchange, group.runs(), played + 1, last);
       });
       if (!monitor.advance(static_cast<double>((last - played) * group.runs()))) return;
@@ -75,7 +75,7 @@ void play_group(const Rule& rule, const A& arms, double shift, const RunGroup& g
     recorder.report(column, world);
   }
   for (std::size_t i = 0; i < players.size(); ++i) {
-    players[i].check(played, group.runs() - i * Player::width);
+    if (players[i].met_nan(played, group.runs() - i * Player::width)) refuse_nan_score();
   }
   recorder.add_pulls(world);
 }

@@ -1,6 +1,7 @@
 // Each arm's terms in a batch of runs, and the choice that follows from them.
 #pragma once
 #include <pullarm/core/detail/scan.hpp>
+#include <pullarm/core/forgetting.hpp>
 
 namespace pullarm::detail {
 
@@ -16,7 +17,7 @@ struct RunsInLanes {
   }
 };
 
-template <class Rule, Number Real>
+template <class Rule, Number Real, class Storage>
 class Scoreboard {
   using Terms = TermsOf<Rule, Real>;
   using Clock = ClockOf<Rule>;
@@ -24,14 +25,14 @@ class Scoreboard {
  public:
   /// Where `caches`, a score is worked out when its arm changes rather than in every round. It is
   /// exact if the rule ignores the clock, and otherwise an upper bound for some rounds to come.
-  Scoreboard(const Rule& rule, std::size_t arms, bool caches)
+  PULLARM_INLINE Scoreboard(const Rule& rule, std::size_t arms, bool caches, const Storage& storage)
       : rule_(rule),
         arms_(arms),
         caches_(IndexRule<Rule> && caches),
         exact_(caches_ && ignores_clock(rule)),
         ceiling_(clock_of(rule, 1)),
-        terms_(exact_ ? 0 : arms),
-        scores_(caches_ || has_weight<Rule> ? arms : 0) {}
+        terms_(storage, exact_ ? 0 : arms),
+        scores_(storage, caches_ || has_weight<Rule> ? arms : 0) {}
 
   template <class Where>
   PULLARM_INLINE void refresh(Where where, const Terms& terms) {
@@ -42,30 +43,28 @@ class Scoreboard {
     terms_.store(where, terms);
   }
 
-  bool holds_bounds() const { return CostlyRisingScore<Rule> && caches_ && !exact_; }
-
-  /// Makes the cached scores bound every round up to the one with this clock.
-  PULLARM_NOINLINE void raise_bounds(const Clock& ceiling) {
-    ceiling_ = ceiling;
-    for (std::size_t row = 0; row < arms_; ++row) refresh(Row{row}, terms_.load(Row{row}));
-  }
-
   /// The row with the largest score in each lane.
-  PULLARM_INLINE Real best(double /*time*/, const Clock& clock, const Stream<Real>& random) const {
+  PULLARM_INLINE Real best([[maybe_unused]] std::uint64_t t, double /*time*/, const Clock& clock,
+                           const Stream<Real>& random) {
+    if constexpr (IndexRule<Rule> && CostlyRisingScore<Rule>) {
+      if (caches_ && !exact_ && t > bounded_until_) [[unlikely]] {
+        raise_bounds(t);
+      }
+    }
     Leader<Real> leader;
     Real row(0.0);
     const auto offer = [&](std::size_t /*index*/, const Real& score) {
       leader.offer(score, row);
       row += 1.0;
     };
-    if (!IndexRule<Rule> || !caches_) {
+    if (IndexRule<Rule> && caches_) {
+      PULLARM_UNROLL(2)
+      for (std::size_t index = 0; index < arms_; ++index) offer(index, scores_.load(Row{index}));
+      if constexpr (IndexRule<Rule> && CostlyRisingScore<Rule>) {
+        if (!exact_) return confirm(leader.row, clock);
+      }
+    } else {
       for_each_score(rule_, terms_, arms_, context(clock), random, 1, offer);
-      return leader.row;
-    }
-    PULLARM_UNROLL(2)
-    for (std::size_t index = 0; index < arms_; ++index) offer(index, scores_.load(Row{index}));
-    if constexpr (IndexRule<Rule> && CostlyRisingScore<Rule>) {
-      if (!exact_) return confirm(leader.row, clock);
     }
     return leader.row;
   }
@@ -96,7 +95,7 @@ class Scoreboard {
   PULLARM_INLINE Real weight_of(RowPerLane rows) const { return scores_.load(rows); }
 
   /// An arm whose score is NaN is never pulled again, so its NaN is still there at the end.
-  bool has_nan(std::size_t lane, const Clock& clock) const {
+  PULLARM_HOST_DEVICE bool has_nan(std::size_t lane, const Clock& clock) const {
     bool found = false;
     const auto look = [&](std::size_t /*row*/, const Real& score) {
       found = found || std::isnan(lanes_of(score)[lane]);
@@ -116,8 +115,16 @@ class Scoreboard {
     return context_of(rule_, clock, all_arms<Real>(arms_, load, RunsInLanes{}));
   }
 
+  /// Makes the cached scores bound the rounds to come: enough of them for this to cost one score a
+  /// round, since a longer stretch would loosen the bounds.
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void raise_bounds(std::uint64_t t) {
+    bounded_until_ = t + arms_;
+    ceiling_ = clock_of(rule_, time_of(rule_, bounded_until_));
+    for (std::size_t row = 0; row < arms_; ++row) refresh(Row{row}, terms_.load(Row{row}));
+  }
+
   /// Scores the arm with the highest bound, then only those whose bounds could still beat it.
-  Real confirm(const Real& favourite, const Clock& clock) const {
+  PULLARM_HOST_DEVICE Real confirm(const Real& favourite, const Clock& clock) const {
     std::uint32_t slots[lanes<Real>];
     Backend<Real>::store_whole(slots, favourite);
     Leader<Real> leader{score_of(rule_, terms_.load(RowPerLane{slots}), clock), favourite};
@@ -141,8 +148,9 @@ class Scoreboard {
   bool caches_;
   bool exact_;
   Clock ceiling_;
-  RecordTable<Terms, Real> terms_;
-  RecordTable<Real, Real> scores_;
+  std::uint64_t bounded_until_ = 0;
+  RecordTable<Terms, Real, Storage> terms_;
+  RecordTable<Real, Real, Storage> scores_;
 };
 
 }  // namespace pullarm::detail

@@ -8,10 +8,10 @@ namespace pullarm::detail {
 template <StatefulRule Rule>
 class StatefulPlayer {
  public:
-  using Lanes = double;
   static constexpr std::size_t width = 1;
 
-  StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/)
+  StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/,
+                 std::uint64_t /*horizon*/)
       : rule_(rule), group_(group), run_(run) {}
 
   static std::uint64_t tick(std::uint64_t t) { return t; }
@@ -27,7 +27,7 @@ class StatefulPlayer {
     rule_.update(std::size_t{*slot}, *reward);
   }
 
-  static void check(std::uint64_t /*horizon*/, std::size_t /*runs*/) {}
+  static bool met_nan(std::uint64_t /*horizon*/, std::size_t /*runs*/) { return false; }
 
  private:
   Rule rule_;

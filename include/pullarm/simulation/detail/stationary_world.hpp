@@ -1,17 +1,10 @@
 // The arms' side of a group of runs, where each arm's distribution stays the same.
 #pragma once
+#include <pullarm/numeric/batch.hpp>
 #include <pullarm/simulation/detail/ledger.hpp>
+#include <pullarm/simulation/detail/stationary_draws.hpp>
 
 namespace pullarm::detail {
-
-template <class A>
-struct InstanceOf {
-  using type = A;
-};
-template <RandomArms A>
-struct InstanceOf<A> {
-  using type = decltype(std::declval<const A&>().draw(std::declval<Engine&>()));
-};
 
 template <class A>
 class StationaryWorld : public Ledger {
@@ -20,7 +13,7 @@ class StationaryWorld : public Ledger {
   // A reward depends only on (run, arm, pull number), so an arm's next rewards can be drawn
   // together, in full lanes and with no gather of its parameters.
   static constexpr bool draws_ahead = TransformsUniform<Instance, Batch>;
-  static constexpr std::size_t ahead = 32;
+  static constexpr std::size_t ahead = rewards_in_set;
 
  public:
   StationaryWorld(const A& arms, const RunGroup& group)
@@ -28,25 +21,9 @@ class StationaryWorld : public Ledger {
         shared_(arms),
         drawn_(draws_ahead ? group.runs() * group.arms() : 0) {
     for (std::size_t run = 0; run < group.runs(); ++run) {
-      if constexpr (RandomArms<A>) {
-        Engine engine = group.engine(run, Purpose::instance);
-        instances_.push_back(arms.draw(engine));
-        if (instances_.back().size() != group.arms()) {
-          refuse("the size of drawn arms", std::to_string(group.arms()),
-                 std::to_string(instances_.back().size()));
-        }
-      }
+      if constexpr (RandomArms<A>)
+        instances_.push_back(draw_instance(arms, group.seed(), group.first_run() + run));
       best_[run] = run > 0 && !RandomArms<A> ? best_[0] : best_mean(instance(run));
-    }
-  }
-
-  /// A value near the rewards, which is the same for every run. Used for unbounded arms.
-  static double typical_reward(const A& arms, std::uint64_t seed) {
-    if constexpr (RandomArms<A>) {
-      Engine engine(seed, 0, Purpose::instance);
-      return arms.draw(engine).mean(0);
-    } else {
-      return arms.mean(0);
     }
   }
 
@@ -81,9 +58,7 @@ class StationaryWorld : public Ledger {
     // In the arms' own order, so that runs with the same pulls have exactly the same regret.
     for (std::size_t arm = 0; arm < group().arms(); ++arm) {
       const auto count = static_cast<double>(pulls(run, group().slot_of(run, arm)));
-      const double mean = instance(run).mean(arm);
-      standing.regret += (best_[run] - mean) * count;
-      if (tied(mean, best_[run])) standing.best_arm_pulls += count;
+      standing.count(count, instance(run).mean(arm), best_[run]);
     }
     return standing;
   }
@@ -101,21 +76,13 @@ class StationaryWorld : public Ledger {
     }
   }
 
-  double best_mean(const Instance& arms) const {
-    double best = -infinity;
-    for (std::size_t arm = 0; arm < group().arms(); ++arm) {
-      best = std::max(best, require_finite("each arm's mean", arms.mean(arm)));
-    }
-    return best;
-  }
-
   PULLARM_NOINLINE double draw_one(std::size_t run, std::size_t slot, std::uint64_t earlier) const {
     const std::size_t arm = group().arm_in(run, slot);
     Engine engine = group().engine(run, Purpose::reward, arm, earlier);
     return admitted(arm, pullarm::pull(instance(run), arm, engine));
   }
 
-  // A block's two uniforms go half a buffer apart, which makes the rewards the same at any width.
+  // A whole set of rewards, from the uniforms that reward_uniform gives one at a time.
   PULLARM_NOINLINE PULLARM_FLATTEN void draw_ahead(std::size_t run, std::size_t slot,
                                                    std::uint64_t earlier) {
     using Wide = Bits<Batch>;

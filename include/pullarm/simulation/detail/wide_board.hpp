@@ -16,25 +16,26 @@ bool has_many_arms(const Rule& rule, std::size_t arms) {
   return arms >= 256 && !CostlyRisingScore<Rule>;
 }
 
-template <SuitsManyArms Rule>
+template <SuitsManyArms Rule, Number Real = Batch>
 class WideBoard {
  public:
-  WideBoard(const Rule& rule, std::size_t arms, bool /*caches*/) : rule_(rule) {
+  WideBoard(const Rule& rule, std::size_t arms, bool /*caches*/, const Heap& /*storage*/)
+      : rule_(rule) {
     board_.reset(rule, arms);
     everyone_.resize(board_.padded_slots());
     std::fill_n(everyone_.begin(), arms, 1);
   }
 
-  PULLARM_INLINE void refresh(Row row, const TermsOf<Rule, double>& terms) {
+  PULLARM_HOST_INLINE void refresh(Row row, const TermsOf<Rule, double>& terms) {
     const std::size_t end = row.index + 1 == board_.slots() ? board_.padded_slots() : row.index + 1;
     for (std::size_t slot = row.index; slot < end; ++slot) board_.set(rule_, slot, terms);
   }
-  PULLARM_INLINE void refresh(RowPerLane row, const TermsOf<Rule, double>& terms) {
+  PULLARM_HOST_INLINE void refresh(RowPerLane row, const TermsOf<Rule, double>& terms) {
     refresh(Row{*row.index}, terms);
   }
 
-  PULLARM_INLINE double best(double time, const ClockOf<Rule>& /*clock*/,
-                             const Stream<double>& random) {
+  PULLARM_HOST_INLINE double best(std::uint64_t /*t*/, double time, const ClockOf<Rule>& /*clock*/,
+                                  const Stream<double>& random) {
     return static_cast<double>(
         board_.best(rule_, everyone_.data(), true, time, random).value_or(0));
   }
@@ -44,7 +45,7 @@ class WideBoard {
 
  private:
   Rule rule_;
-  ArmBoard<Rule> board_;
+  ArmBoard<Rule, Real> board_;
   std::vector<double> everyone_;
 };
 

@@ -7,6 +7,9 @@
 
 namespace pullarm::detail {
 
+/// At most: an arm's slot, pulls and rewards drawn ahead in one run.
+inline constexpr std::size_t world_bytes_an_arm = 16 + 8 * rewards_in_set;
+
 template <class A>
 struct WorldFor {
   using type = StationaryWorld<A>;
@@ -40,14 +43,6 @@ class AlternativeWorld<A, std::variant<Alternatives...>> {
               return Worlds(std::in_place_type<World<Chosen>>, chosen, group);
             },
             arms.alternatives())) {}
-
-  static double typical_reward(const A& arms, std::uint64_t seed) {
-    return std::visit(
-        [&]<class Chosen>(const Chosen& chosen) {
-          return World<Chosen>::typical_reward(chosen, seed);
-        },
-        arms.alternatives());
-  }
 
   PULLARM_NOINLINE void pull(std::uint64_t t, Exchange& exchange) {
     std::visit([&](auto& world) { world.pull(t, exchange); }, world_);

@@ -1,0 +1,22 @@
+// What simulate and sweep found, and how it is printed.
+#pragma once
+#include <pullarm/io/arms_spec.hpp>
+#include <pullarm/simulation/ranking.hpp>
+
+#include "commands.hpp"
+
+namespace pullarm::command {
+
+/// One horizon's results, from the first pass or from --confirm.
+struct Stage {
+  Ranking ranking;
+  std::vector<std::uint64_t> rounds;
+  bool confirms;
+};
+
+/// To standard output, then to the --per-run file if there is one.
+void print_stages(const std::vector<Stage>& stages, const io::AnyArms& arms,
+                  const SimulateRequest& request, const std::vector<std::string>& notes,
+                  const Output& output);
+
+}  // namespace pullarm::command

@@ -1,0 +1,33 @@
+// Lines of text that tell one set of loaded arms from another, for checkpoints and ranks to
+// compare.
+#pragma once
+#include <pullarm/io/load_arms.hpp>
+#include <pullarm/io/record_file.hpp>
+
+namespace pullarm::io {
+
+/// Data is known by a checksum of its values, so its file may be moved or saved another way.
+/// Checkpoints store this text.
+inline std::string arms_fingerprint(std::string_view text, const TableOptions& options,
+                                    const LoadedArms& loaded) {
+  boost::crc_32_type crc;
+  const auto add = [&](std::string_view bytes) { crc.process_bytes(bytes.data(), bytes.size()); };
+  const auto* matrix = std::get_if<RewardMatrix>(&loaded.arms.alternatives());
+  if (loaded.counts) {
+    for (const std::vector<Outcome>& outcomes : loaded.counts->arms) {
+      add(detail::bytes_of(outcomes.data(), outcomes.size()));
+      add("\n");
+    }
+  }
+  for (std::uint64_t t = 1; matrix != nullptr && t <= matrix->last_round(); ++t)
+    add(detail::bytes_of(matrix->rewards_in(t).data(), matrix->size()));
+  add(join(loaded.arms.names(), "\n"));
+  const Rewards rewards = loaded.arms.rewards();
+  return fmt::format(
+      "arms {}\nrange {}..{}\nminimise {}\nresample-arms {}\n",
+      loaded.counts || matrix != nullptr ? fmt::format("with checksum {:08x}", crc.checksum())
+                                         : std::string(text),
+      to_text(rewards.low()), to_text(rewards.high()), options.minimise, options.resample_arms);
+}
+
+}  // namespace pullarm::io

@@ -1,0 +1,140 @@
+// Records finished runs in a file as they finish, for RunOptions::checkpoint. Nothing waits for an
+// orderly exit, so Ctrl-C and kill -9 alike keep what is done. docs/scaling.md gives the format.
+#pragma once
+#include <chrono>
+#include <pullarm/io/record_file.hpp>
+#include <pullarm/simulation/journal.hpp>
+
+namespace pullarm::io {
+
+inline constexpr std::uint64_t checkpoint_format_version = 1;
+
+class Checkpoint final : public Journal {
+ public:
+  using Notify = std::function<void(const std::string&)>;
+
+  /// The options and a study's labels are compared with the file's. `about` must hold whatever else
+  /// decides the results: the arms, and any parameter that is not in a label.
+  /// One file serves several simulations, if they are run in the same order each time.
+  Checkpoint(std::filesystem::path path, std::string about, Notify notify = {})
+      : path_(std::move(path)), about_(std::move(about)), notify_(std::move(notify)) {}
+
+  void begin(const std::string& work, const BlockSink& restore) override {
+    if (!opened_) open();
+    std::optional<detail::Record> record = file_->record_at(place_);
+    if (!record) {
+      drop_the_rest();
+      return append({work_kind, work});
+    }
+    if (record->kind != work_kind) refuse_file("is damaged");
+    require_same(record->content, work);
+    std::size_t runs = 0;
+    for (place_ += record->encoded_size();
+         (record = file_->record_at(place_)) && record->kind == block_kind;
+         place_ += record->encoded_size()) {
+      runs += restore_from(record->content, restore);
+    }
+    if (!record) drop_the_rest();
+    if (notify_ && runs > 0)
+      notify_("carrying on from " + path_.string() + "; runs done: " + std::to_string(runs));
+  }
+
+  void add(const Block& block) override {
+    if (place_ != file_->size()) refuse_file("is damaged: runs are missing from its middle");
+    std::vector<std::uint64_t> words;
+    block.append_to(words);
+    append({block_kind, std::string(detail::bytes_of(words.data(), words.size()))});
+    // Only a crash of the whole machine loses what is written but not yet synced.
+    if (Time::now() - synced_ > std::chrono::seconds(10)) end();
+  }
+
+  void end() override {
+    file_->sync();
+    synced_ = Time::now();
+  }
+
+ private:
+  using Time = std::chrono::steady_clock;
+  static constexpr char about_kind = 'A', work_kind = 'W', block_kind = 'B';
+  static constexpr std::string_view magic = "pullarm-checkpoint ";
+
+  // Not in the constructor, because only the first of several ranks is to touch the file.
+  void open() {
+    file_.emplace(path_);
+    const std::string line = std::string(magic) + std::to_string(checkpoint_format_version) + "\n";
+    const std::string head = line + detail::Record{about_kind, about_}.encoded();
+    const std::string found = file_->read(0, head.size());
+    if (!head.starts_with(found)) explain_head(found, line);
+    file_->append(head.substr(found.size()));
+    place_ = head.size();
+    opened_ = true;
+  }
+
+  [[noreturn]] void explain_head(std::string_view found, std::string_view line) const {
+    if (!found.starts_with(magic)) refuse_file("is not a pullarm checkpoint");
+    const std::uint64_t version = checkpoint_format_version;
+    if (to_number(cut(found.substr(magic.size()), "\n").first) > static_cast<double>(version)) {
+      refuse_file("has a later format than version " + std::to_string(version) +
+                  "; use a later pullarm");
+    }
+    const auto about = file_->record_at(line.size());
+    if (found.starts_with(line) && about) require_same(about->content, about_);
+    refuse_file("is damaged");
+  }
+
+  std::size_t restore_from(std::string_view content, const BlockSink& restore) const {
+    std::vector<std::uint64_t> words(content.size() / 8);
+    std::copy_n(content.begin(), words.size() * 8, reinterpret_cast<char*>(words.data()));
+    try {
+      std::span<const std::uint64_t> left(words);
+      const Block block = Block::take_from(left);
+      restore(block);
+      return block.runs.size();
+    } catch (const std::invalid_argument& error) {
+      refuse_file(std::string("is damaged: ") + error.what());
+    }
+  }
+
+  void require_same(const std::string& stored, const std::string& given) const {
+    if (stored == given) return;
+    const auto old_lines = split(stored, '\n');
+    const auto new_lines = split(given, '\n');
+    const auto [before, now] =
+        std::mismatch(old_lines.begin(), old_lines.end(), new_lines.begin(), new_lines.end());
+    const auto shown = [](auto line, auto end) {
+      return line == end || line->empty() ? "nothing more" : in_quotes(*line);
+    };
+    refuse_file("is from other arguments or data: it has " + shown(before, old_lines.end()) +
+                " where there is now " + shown(now, new_lines.end()));
+  }
+
+  [[noreturn]] void refuse_file(const std::string& reason) const {
+    throw std::invalid_argument("the checkpoint " + path_.string() + " " + reason +
+                                ". It was left as it is; name another file to start afresh");
+  }
+
+  /// What follows an unsound record cannot be placed, and its runs can be played again.
+  void drop_the_rest() {
+    if (place_ == file_->size()) return;
+    if (notify_) {
+      notify_("the last " + std::to_string(file_->size() - place_) + " bytes of " + path_.string() +
+              " are unfinished or damaged, and their runs will be played again");
+    }
+    file_->cut_to(place_);
+  }
+
+  void append(const detail::Record& record) {
+    file_->append(record.encoded());
+    place_ = file_->size();
+  }
+
+  std::filesystem::path path_;
+  std::string about_;
+  Notify notify_;
+  std::optional<detail::RecordFile> file_;
+  bool opened_ = false;
+  std::uint64_t place_ = 0;  ///< The end of the last record read or written.
+  Time::time_point synced_ = Time::now();
+};
+
+}  // namespace pullarm::io

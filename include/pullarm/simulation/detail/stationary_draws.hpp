@@ -1,0 +1,38 @@
+// Which random numbers a run's stationary arms and rewards come from, on every back end.
+#pragma once
+#include <pullarm/core/arms.hpp>
+
+namespace pullarm::detail {
+
+template <class A>
+struct InstanceOf {
+  using type = A;
+};
+template <RandomArms A>
+struct InstanceOf<A> {
+  using type = decltype(std::declval<const A&>().draw(std::declval<Engine&>()));
+};
+
+template <RandomArms A>
+auto draw_instance(const A& arms, std::uint64_t seed, std::size_t run) {
+  Engine engine(seed, run, Purpose::instance);
+  auto instance = arms.draw(engine);
+  if (instance.size() != arms.size())
+    refuse("the size of drawn arms", std::to_string(arms.size()), std::to_string(instance.size()));
+  return instance;
+}
+
+/// An arm's rewards come in sets of this many, from half as many blocks. A block's two uniforms go
+/// half a set apart, which makes the rewards the same at any SIMD width.
+inline constexpr std::size_t rewards_in_set = 32;
+
+/// The uniform behind an arm's reward after `earlier` pulls.
+PULLARM_INLINE double reward_uniform(std::uint64_t seed, std::size_t run, std::size_t arm,
+                                     std::uint64_t earlier) {
+  constexpr std::size_t half = rewards_in_set / 2;
+  const std::uint64_t block = earlier / rewards_in_set * half + earlier % half;
+  const auto pair = Stream<double>::at(seed, run, Purpose::reward, arm, block).uniforms();
+  return earlier % rewards_in_set < half ? pair.first : pair.second;
+}
+
+}  // namespace pullarm::detail

@@ -1,0 +1,21 @@
+// What a simulation needs of a checkpoint. io::Checkpoint keeps one in a file.
+#pragma once
+#include <pullarm/simulation/block.hpp>
+#include <string>
+
+namespace pullarm {
+
+class Journal {
+ public:
+  virtual ~Journal() = default;
+
+  /// Starts the next simulation, which `work` describes, and passes on what it has of it already.
+  virtual void begin(const std::string& work, const BlockSink& restore) = 0;
+
+  /// Called by one thread at a time.
+  virtual void add(const Block& block) = 0;
+
+  virtual void end() = 0;
+};
+
+}  // namespace pullarm

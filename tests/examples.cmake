@@ -1,0 +1,44 @@
+# Every example, at a small size.
+
+function(add_printing_test name expected)
+  add_test(NAME ${name} COMMAND all_examples ${name})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
+    FAIL_REGULAR_EXPRESSION "terminate|Sanitizer|runtime error")
+endfunction()
+add_printing_test(compare_policies "8 +pi-ucb +12[0-9][0-9][0-9] ")
+add_printing_test(autotune_sort "Random keys")
+# SMPyBandits gives 60.8 +- 0.25 for this problem.
+add_printing_test(first_program "^regret (59|60|61|62)\\.")
+add_printing_test(first_study "ucb1:scale=1 \\+[1-9]")
+add_printing_test(my_arms "^[0-9.]+\n-?[0-9.]+\n$")
+add_printing_test(my_policy "\nmy-ucb:scale=0\\.[12]\n")
+add_printing_test(saved_agent "^1\n$")
+# Arm b always pays and arm a never does, so an even split earns a half.
+string(REPEAT "a,0\nb,1\nb,1\na,0\n" 500 events)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/log.csv "arm,reward\n${events}")
+add_printing_test(replay_log "^0\\.(5|49)[0-9]* against 0\\.9")
+
+# Each experiment, down to its last figure or table.
+function(add_experiment_test name last_file)
+  add_test(NAME ${name} COMMAND bash -c "rm -rf output/${name} && \"$@\" && test -s output/${name}/${last_file}"
+    -- ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:all_examples> ${name} ${ARGN})
+endfunction()
+add_experiment_test(headline_test headlines.csv)
+add_experiment_test(own_policy curves.svg)
+add_experiment_test(pi_pull_arm figure_9.svg --runs 2)
+add_experiment_test(pi_regret binomial_fit.csv --runs 8)
+add_experiment_test(qu_adversarial regret.csv --runs 4)
+add_experiment_test(qu_arm_counts arms_128.svg --runs 8)
+add_experiment_test(qu_grid_aoucb confirmed.csv --runs 4 --confirm 8)
+add_experiment_test(qu_grid_ucb_tuned confirmed.csv --runs 4 --confirm 8)
+add_experiment_test(qu_lock_ins distribution.svg --runs 8)
+add_experiment_test(qu_preliminary figure_2.svg)
+add_experiment_test(qu_nonstationary drifting.svg --runs 4)
+add_experiment_test(qu_span clicks_origin.csv --runs 2)
+add_experiment_test(which_policy movielens.csv --runs 4)
+
+if(TARGET example_on_gpu)
+  add_dependencies(test_programs example_on_gpu)
+  add_test(NAME on_gpu COMMAND example_on_gpu)
+  set_tests_properties(on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "no CUDA device was found")
+endif()

@@ -1,0 +1,59 @@
+// A stand-in for a GPU. It runs the kernels' own code on the host, a thread after another, in
+// memory of its own, so everything but CUDA's calls and the warp's shared clock is tested with no
+// GPU.
+#pragma once
+#include "cuda_planner.hpp"
+
+namespace pullarm::test {
+
+struct HostRuntime {
+  static inline std::size_t capacity = std::size_t{1} << 30;
+  static inline std::size_t held = 0, launches = 0;
+
+  struct Warp {
+    template <class Tick>
+    struct Clock {
+      static Tick tick(std::uint64_t t, const auto& player) { return player.tick(t); }
+    };
+    static void add(std::uint64_t* total, std::uint64_t count) { *total += count; }
+  };
+
+  /// A device's new memory is not zeroed either.
+  static std::shared_ptr<std::byte> allocate(std::size_t bytes) {
+    if (held + bytes > capacity) throw std::runtime_error("the stand-in's memory is full");
+    held += bytes;
+    auto* const memory = new std::byte[bytes];
+    std::memset(memory, 0xff, bytes);
+    return {memory, [bytes](const std::byte* done) {
+              held -= bytes;
+              delete[] done;
+            }};
+  }
+
+  static detail::DeviceMemory memory() {
+    return {[] { return capacity - held; }, allocate,
+            [](void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); },
+            16 << 10};
+  }
+
+  template <class Rule, class Sampler>
+  static void launch(const detail::DeviceLaunch& launch) {
+    ++launches;
+    std::vector<std::byte> on_chip(launch.state == nullptr ? launch.bytes_a_warp : 0,
+                                   std::byte{0xff});
+    for (std::size_t job = 0; job < launch.job_count; ++job) {
+      std::byte* const state =
+          launch.state == nullptr ? on_chip.data() : launch.state + job * launch.bytes_a_warp;
+      // One spare lane, if there is any, stands for them all.
+      for (std::size_t lane = 0; lane <= launch.jobs[job].runs && lane < detail::warp_size; ++lane)
+        detail::play_device_run<Rule, Sampler, Warp>(launch, launch.jobs[job], lane, state);
+    }
+  }
+};
+
+using HostDevice = detail::OnDevice<HostRuntime>;
+
+/// Every built-in policy on the stand-in.
+const command::CudaPlanner& host_planner();
+
+}  // namespace pullarm::test

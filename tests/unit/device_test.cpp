@@ -1,0 +1,179 @@
+// The GPU back end: on a stand-in always, and in the suite "gpu" on a real one where there is one.
+#include <pullarm/simulation/study.hpp>
+
+#include "support/built_in.hpp"
+#include "support/command.hpp"
+#include "support/host_device.hpp"
+
+using namespace pullarm;
+using namespace pullarm::test;
+using command::CudaPlanner;
+
+namespace {
+
+Result run_on(const CudaPlanner& device, const std::string& policy, const io::AnyArms& arms,
+              const RunOptions& options) {
+  const Plan plan = device.plan(parse_policy(policy), arms, options);
+  return run_plans({&plan, 1}, options).front();
+}
+
+const CudaPlanner* real_gpu() {
+#ifdef PULLARM_WITH_CUDA
+  try {
+    command::cuda_planner()->plan(Ucb1{}, BernoulliArms{0.5}, {.horizon = 1});
+    return command::cuda_planner();
+  } catch (const std::runtime_error& error) {
+    if (!contains(error.what(), "no CUDA device")) throw;
+  }
+#endif
+  return nullptr;
+}
+
+/// Both meet the same rewards and draws, so a run differs only where rounding turns a choice.
+void check_like_cpu(const CudaPlanner& device, const std::string& policy, const io::AnyArms& arms,
+                    const RunOptions& options, double least_identical = 0.5) {
+  INFO(policy);
+  const Result cpu = run(policy, arms, options);
+  const Result gpu = run_on(device, policy, arms, options);
+  CHECK(gpu == run_on(device, policy, arms, options));
+  for (const Metric metric :
+       {Metric::regret, Metric::realised_regret, Metric::best_arm_share, Metric::sample_regret}) {
+    if (!cpu.has(metric)) continue;
+    for (const std::uint64_t round : cpu.rounds()) {
+      check_same_mean(gpu.summary(metric, round), cpu.summary(metric, round));
+      double identical = 0;
+      for (const double gap : paired_difference(gpu, cpu, metric, round).values)
+        identical += std::abs(gap) < 1e-9 ? 1 : 0;
+      CHECK(identical >= least_identical * static_cast<double>(options.runs));
+    }
+  }
+  const std::vector<double> pulls = gpu.mean_pulls();
+  CHECK(std::accumulate(pulls.begin(), pulls.end(), 0.0) ==
+        doctest::Approx(static_cast<double>(options.horizon)));
+}
+
+void check_every_policy(const CudaPlanner& device, std::size_t runs) {
+  for (const std::string& policy : every_policy()) {
+    if (policy != "bayes-ucb")
+      check_like_cpu(device, policy, movielens(), {.horizon = 400, .runs = runs, .at = {50}});
+  }
+}
+
+void check_every_arms(const CudaPlanner& device) {
+  const RewardCounts many_values = RewardCounts::from_table(
+      {1, 2, 3, 4, 5, 6, 7}, {{1, 2, 3, 4, 5, 6, 7}, {7, 0, 0, 0, 0, 0, 9}, {3, 3, 3, 3, 3, 3, 3}});
+  const io::AnyArms kinds[] = {BernoulliArms{0.3, 0.5},
+                               GaussianArms{{1e9, 1}, {1e9 + 0.5, 2}},
+                               CategoricalArms(many_values),
+                               PosteriorArms(many_values),
+                               RandomBernoulliArms(5),
+                               RandomRatingArms(3),
+                               BernoulliArms{0.5}};
+  for (const io::AnyArms& arms : kinds)
+    check_like_cpu(device, "ucb1", arms,
+                   {.horizon = 200, .runs = 45, .seed = 7, .sample_regret = true});
+  check_like_cpu(device, "qu-ucb1", RandomBernoulliArms(3000), {.horizon = 3100, .runs = 3});
+  check_like_cpu(device, "ucb1:window=1e6", BernoulliArms{0.3, 0.5}, {.horizon = 300, .runs = 33});
+}
+
+const std::string sweep =
+    "sweep --arms random-ratings:6 --policy wa-ucb1:alpha=0.3..0.7/0.1,m=1|2 --horizon 300 --runs "
+    "70 --format csv --device cuda";
+
+struct SmallDevice {
+  std::size_t usual;
+  explicit SmallDevice(std::size_t bytes) : usual(std::exchange(HostRuntime::capacity, bytes)) {}
+  ~SmallDevice() { HostRuntime::capacity = usual; }
+};
+
+struct TwoSlopes {
+  double top = 1;
+  static std::size_t size() { return 2; }
+  static Rewards rewards() { return {0, 1}; }
+  static double mean(std::size_t arm) { return arm == 0 ? 0.25 : 0.5; }
+  template <Number Real>
+  PULLARM_HOST_DEVICE Real reward(std::size_t arm, const Real& uniform) const {
+    return uniform * (arm == 0 ? 0.5 : top);
+  }
+};
+
+struct SlopesInVector : TwoSlopes {
+  std::vector<double> unused;
+};
+
+struct RootGreedy {
+  double origin = 0;
+  struct Rule {
+    double origin;
+    template <Number Real>
+    PULLARM_HOST_DEVICE Real arm_terms(const ArmStats<Real>& arm) const {
+      return math::sqrt(arm.mean() - origin);
+    }
+  };
+  Rule bind(const Problem& /*problem*/) const { return {origin}; }
+};
+
+}  // namespace
+
+TEST_CASE("every policy plays on the stand-in as on the CPU") {
+  check_every_policy(host_planner(), 37);
+}
+
+TEST_CASE("every kind of arms plays on the stand-in as on the CPU") {
+  check_every_arms(host_planner());
+}
+
+TEST_CASE("every policy and kind of arms plays on a GPU as on the CPU" *
+          doctest::test_suite("gpu") * doctest::skip(real_gpu() == nullptr)) {
+  REQUIRE(real_gpu() != nullptr);
+  check_every_policy(*real_gpu(), 2000);
+  check_every_arms(*real_gpu());
+  const Reply reply = command_line(sweep, {}, {nullptr, real_gpu()});
+  CHECK(records_in(reply.out).size() == 10);
+}
+
+TEST_CASE("a sweep's cells share one launch, or are cut into pieces that change nothing") {
+  const command::BackEnds stand_in{nullptr, &host_planner()};
+  HostRuntime::launches = 0;
+  const Reply whole = command_line(sweep, {}, stand_in);
+  CHECK(records_in(whole.out).size() == 10);
+  CHECK(HostRuntime::launches == 1);
+
+  const SmallDevice small(150'000);
+  CHECK(command_line(sweep, {}, stand_in).out == whole.out);
+  CHECK(HostRuntime::launches > 5);
+  CHECK(HostRuntime::held == 0);
+
+  const SmallDevice tiny(10'000);
+  const Reply refused = command_line(sweep, {}, stand_in);
+  CHECK(refused.status == 1);
+  CHECK_MESSAGE(contains(refused.err, "out of memory: a batch of 32 runs on the GPU"), refused.err);
+}
+
+TEST_CASE("a user's policy and arms run on a device, and their faults reach the caller") {
+  const RunOptions options{.horizon = 100, .runs = 40};
+  const auto on_device = [&](double origin, double top) {
+    return Simulator{RootGreedy{origin}, TwoSlopes{top}, HostDevice{}}.run(options);
+  };
+  const Result cpu = Simulator{RootGreedy{}, TwoSlopes{}}.run(options);
+  CHECK(on_device(0, 1).mean_pulls() == cpu.mean_pulls());
+  CHECK(on_device(0, 1).regret().values == cpu.regret().values);
+  CHECK_REFUSED(on_device(0, 2), "a reward from arm #2 must be in [0, 1]");
+  CHECK_THROWS_AS(on_device(2, 1), std::domain_error);
+}
+
+TEST_CASE("what a device cannot play is refused by name") {
+  const auto complaint = [](const std::string& arms, const std::string& policy) {
+    const Reply reply =
+        command_line("simulate --device cuda --horizon 9 --arms " + arms + " --policy " + policy,
+                     {}, {nullptr, &host_planner()});
+    CHECK(reply.status == 2);
+    return reply.err;
+  };
+  CHECK(contains(complaint("movielens", "bayes-ucb"), "bayes-ucb cannot run on a GPU"));
+  CHECK(contains(complaint("pareto:1/3", "ucb1"), "--arms pareto: DistributionArms cannot run"));
+  CHECK(contains(complaint("piecewise:bernoulli:0@5:bernoulli:1", "ucb1"), "--arms piecewise"));
+  CHECK_REFUSED(HostDevice::plan(RootGreedy{}, SlopesInVector{}, {.horizon = 1}),
+                "SlopesInVector cannot run on a GPU: it is not trivially copyable");
+  CHECK(contains(command_line(sweep).err, "no CUDA back end"));
+}
