@@ -9,8 +9,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(PULLARM_SANITIZE)
   add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
-  # Inlining the whole of a round multiplies the checks that the compiler has to work through.
-  add_compile_definitions(PULLARM_NO_FORCED_INLINE _GLIBCXX_ASSERTIONS)
+  # These four make a round up to four times slower, and mostly repeat AddressSanitizer's checks.
+  add_compile_options(-fno-sanitize=null,object-size,pointer-overflow,vptr)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
 elseif(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
   add_compile_definitions(NDEBUG)

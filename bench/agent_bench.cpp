@@ -45,7 +45,7 @@ void add(const std::string& name, const P& policy, bool on_coins = false) {
   }
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool agents_registered = [] {
   add("auto", Auto{});
   add("ucb1", Ucb1{});
   add("qu-ucb1", presets::qu_ucb1);

@@ -106,7 +106,7 @@ void add_from_counts(const std::string& name) {
               [](const RewardCounts& counts, std::int64_t /*rows*/) { return A(counts); });
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool pulls_registered = [] {
   add_variant("scan", 100, [](const RewardCounts& counts, std::int64_t rows) {
     return ScanningArms(RatingsTable::from_counts(counts, static_cast<std::size_t>(rows)));
   });

@@ -125,6 +125,8 @@ int parse_and_run(Output output, const BackEnds& back_ends) {
   request.sweep = sweeping->parsed();
   if (simulating->parsed() || sweeping->parsed()) {
     simulate(request, output, back_ends);
+  } else if (back_ends.ranks != nullptr && !back_ends.ranks->first()) {
+    return 0;
   } else if (showing->parsed()) {
     show_arms(request.arms, request.table, output);
   } else if (replaying->parsed()) {
@@ -148,10 +150,13 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
     return status;
   };
   try {
-    const int status = together(back_ends.ranks, [&] {
-      return parse_and_run({out, err, arguments}, back_ends);
+    return together(back_ends.ranks, [&] {
+      const int status = parse_and_run({out, err, arguments}, back_ends);
+      if (!out.flush()) throw std::runtime_error("cannot write to standard output");
+      // So that the rank that prints hears of another's last error.
+      if (back_ends.ranks != nullptr) back_ends.ranks->gather("");
+      return status;
     });
-    return out.flush() ? status : fail("cannot write to standard output", 1);
   } catch (const std::invalid_argument& error) {
     return fail(error.what(), 2);
   } catch (const std::bad_alloc&) {

@@ -6,7 +6,7 @@ pages=("$root/README.md" "$root"/docs/*.md)
 
 "$root/docs/insert_examples" --check
 for page in "${pages[@]}"; do
-  for link in $(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page"); do
+  for link in $(grep -oP '\]\(\K[\w./-]+\.\w+(?=[)#])' "$page"); do
     [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link"
   done
 done

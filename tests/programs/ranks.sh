@@ -31,6 +31,9 @@ expect_error 2 'rank 1: --arms' "$mpirun" -n 1 "${small[@]}" movielens : -n 1 "$
 expect_error 2 'other arguments or data' "$mpirun" -n 1 "${small[@]}" bernoulli:0.1 : -n 1 "${small[@]}" bernoulli:0.2
 expect_error 2 'is from other arguments' "$mpirun" -n 2 "${small[@]}" movielens --checkpoint shared
 
+printf 'arm,0,1\na,3,4\n' | "$mpirun" -n 2 pullarm arms --arms - --format csv >got
+[[ $(wc -l <got) == 2 ]] || fail "pullarm arms printed: $(cat got)"
+
 # Left alone, the other ranks would play for days.
 expect_error 3 'rank 2: the coin rolled away' "$mpirun" -n 3 failing_rank throws
 expect_error 3 'rank 1 has left' "$mpirun" -n 2 failing_rank leaves

@@ -57,6 +57,23 @@ TEST_CASE("a resumed simulation plays only what is left, with any threads, to th
   CHECK(journal.played == 203 - played);
 }
 
+TEST_CASE("a simulation that is tried again after an exception leaves a checkpoint that opens") {
+  const Scratch scratch;
+  RunOptions options{.horizon = 20'000, .runs = 100, .threads = 1};
+  const BernoulliArms arms{0.4, 0.5};
+  const Result expected = run("ucb1", arms, options);
+  {
+    CountingJournal journal(scratch.path("file"), 1);
+    options.checkpoint = &journal;
+    CHECK_THROWS_WITH(run("ucb1", arms, options), "stopped");
+    journal.most = 100;
+    CHECK(run("ucb1", arms, options) == expected);
+  }
+  CountingJournal journal(scratch.path("file"), 0);
+  options.checkpoint = &journal;
+  CHECK(run("ucb1", arms, options) == expected);
+}
+
 TEST_CASE("a checkpoint cut at any byte, or with any byte changed, never changes the output") {
   const Scratch scratch;
   const std::string expected = command_line(job).out;
@@ -100,6 +117,10 @@ TEST_CASE("a checkpoint from other arguments or data is refused and left alone")
   check_refused(line + " --resample-arms", "resample");
   check_refused(line + " --range 0..2", "range");
   check_refused(line + " --per-run " + path, "another file than --checkpoint's");
+  std::string damaged = stored;
+  damaged[damaged.find("seed")] = 'S';
+  check_rejected(line + " --seed 2 --checkpoint " + scratch.write("damaged", damaged),
+                 "is damaged");
   scratch.write("arms.csv", "arm;0;1\r\na;3;4\r\nb;5;1\r\n");
   CHECK(with_checkpoint(line, path).out == expected);
   scratch.write("arms.csv", "arm,0,1\na,3,4\nb,5,2\n");

@@ -20,9 +20,16 @@ class Checkpoint final : public Journal {
       : path_(std::move(path)), about_(std::move(about)), notify_(std::move(notify)) {}
 
   void begin(const std::string& work, const BlockSink& restore) override {
-    if (!opened_) open();
+    if (first_work_ == 0) open();
+    // After an exception, the simulation that it cut short is the one to try again.
+    place_ = unfinished_.value_or(place_);
+    unfinished_ = place_;
     std::optional<detail::Record> record = file_->record_at(place_);
     if (!record) {
+      // Without the first description, there is no telling whose runs follow.
+      const std::string expected = detail::Record{work_kind, work}.encoded();
+      if (place_ == first_work_ && !expected.starts_with(file_->read(place_, expected.size())))
+        refuse_file("is damaged");
       drop_the_rest();
       return append({work_kind, work});
     }
@@ -45,12 +52,12 @@ class Checkpoint final : public Journal {
     block.append_to(words);
     append({block_kind, std::string(detail::bytes_of(words.data(), words.size()))});
     // Only a crash of the whole machine loses what is written but not yet synced.
-    if (Time::now() - synced_ > std::chrono::seconds(10)) end();
+    if (Time::now() - synced_ > std::chrono::seconds(10)) sync();
   }
 
   void end() override {
-    file_->sync();
-    synced_ = Time::now();
+    sync();
+    unfinished_.reset();
   }
 
  private:
@@ -66,8 +73,7 @@ class Checkpoint final : public Journal {
     const std::string found = file_->read(0, head.size());
     if (!head.starts_with(found)) explain_head(found, line);
     file_->append(head.substr(found.size()));
-    place_ = head.size();
-    opened_ = true;
+    first_work_ = place_ = head.size();
   }
 
   [[noreturn]] void explain_head(std::string_view found, std::string_view line) const {
@@ -123,6 +129,11 @@ class Checkpoint final : public Journal {
     file_->cut_to(place_);
   }
 
+  void sync() {
+    file_->sync();
+    synced_ = Time::now();
+  }
+
   void append(const detail::Record& record) {
     file_->append(record.encoded());
     place_ = file_->size();
@@ -132,8 +143,9 @@ class Checkpoint final : public Journal {
   std::string about_;
   Notify notify_;
   std::optional<detail::RecordFile> file_;
-  bool opened_ = false;
-  std::uint64_t place_ = 0;  ///< The end of the last record read or written.
+  std::uint64_t first_work_ = 0;
+  std::optional<std::uint64_t> unfinished_;  ///< Where a simulation that has not ended began.
+  std::uint64_t place_ = 0;                  ///< The end of the last record read or written.
   Time::time_point synced_ = Time::now();
 };
 

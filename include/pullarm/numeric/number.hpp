@@ -30,14 +30,9 @@
 #endif
 
 // A batch passed to a function that is not inlined goes through memory.
-#ifdef PULLARM_NO_FORCED_INLINE
-#define PULLARM_HOST_INLINE inline
-#define PULLARM_FLATTEN
-#else
 #define PULLARM_HOST_INLINE __attribute__((always_inline)) inline
-#define PULLARM_FLATTEN __attribute__((flatten))
-#endif
 #define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
+#define PULLARM_FLATTEN __attribute__((flatten))
 
 namespace pullarm {
 

@@ -15,7 +15,9 @@ inline void check_cuda(cudaError_t status, const std::string& doing) {
   if (status == cudaSuccess) return;
   // Otherwise the next launch would report this error as its own.
   (void)cudaGetLastError();
-  throw std::runtime_error("CUDA failed " + doing + ": " + cudaGetErrorString(status));
+  throw std::runtime_error(
+      "CUDA failed " + doing + ": " + cudaGetErrorString(status) +
+      (status == cudaErrorIllegalAddress ? "; do the rule or the arms hold a pointer?" : ""));
 }
 
 struct CudaWarp {

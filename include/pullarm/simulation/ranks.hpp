@@ -33,8 +33,9 @@ class Ranks {
     const std::vector<std::string> all = gather(work);
     for (std::size_t other = 1; other < all.size(); ++other) {
       if (all[other] == all[0]) continue;
-      throw std::invalid_argument("rank " + std::to_string(other) +
-                                  " was given other arguments or data than rank 0");
+      throw std::invalid_argument(
+          "rank " + std::to_string(other) +
+          " was given other arguments or data than rank 0, or is another build");
     }
   }
 };

@@ -27,6 +27,17 @@ inline std::string describe_work(std::span<const Plan> plans, const RunOptions& 
   return text;
 }
 
+/// Ranks built for different processors would cut the runs into different jobs.
+inline std::string describe_widths(std::span<const Plan> plans) {
+  std::string text;
+  for (const Plan& plan : plans)
+    text.append(std::to_string(plan.width))
+        .append(" ")
+        .append(std::to_string(plan.rows))
+        .append("\n");
+  return text;
+}
+
 /// Results do not depend on the threads, so short of memory there are fewer.
 inline std::size_t threads_for(std::span<const Plan> plans, const RunOptions& options) {
   const std::size_t cells = plans.size() * options.runs * options.reported_rounds().size();
@@ -77,7 +88,7 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
   Ranks* const ranks = options.ranks;
   Journal* const journal = ranks == nullptr || ranks->first() ? options.checkpoint : nullptr;
   const std::size_t threads = threads_for(plans, options);
-  if (ranks != nullptr) ranks->require_same(describe_work(plans, options));
+  if (ranks != nullptr) ranks->require_same(describe_work(plans, options) + describe_widths(plans));
   const Crew crew = crew_of(ranks, threads);
   Collection collection(plans, options);
   Monitor monitor(options.progress);
@@ -106,6 +117,10 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
     if (journal != nullptr) journal->add(block);
   });
   if (journal != nullptr) journal->end();
+  for (const std::vector<bool>& runs : collection.done) {
+    if (std::find(runs.begin(), runs.end(), false) != runs.end())
+      throw std::logic_error("some runs were never played");
+  }
   return std::move(collection.results);
 }
 

@@ -4,22 +4,35 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <pullarm/core/require.hpp>
+#include <fstream>
+#include <pullarm/core/text.hpp>
 #include <pullarm/numeric/number.hpp>
 
 namespace pullarm::detail {
 
-/// The number on the first line of the file that fits a scanf format.
-inline double number_in_file(const char* path, const char* format, double otherwise) {
-  std::FILE* const file = std::fopen(path, "r");
-  if (file == nullptr) return otherwise;
-  char line[256];
-  while (std::fgets(line, sizeof line, file) != nullptr &&
-         std::sscanf(line, format, &otherwise) != 1) {
+/// What follows `start` on the first line that begins with it; empty if there is none.
+inline std::string line_after(const std::string& path, std::string_view start) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(start)) return line.substr(start.size());
   }
-  std::fclose(file);
-  return otherwise;
+  return {};
+}
+
+inline double number_after(const std::string& path, std::string_view start, double otherwise) {
+  return to_number(cut(trim(line_after(path, start)), " ").first).value_or(otherwise);
+}
+
+/// The least limit of this process's control group and those above it, as a container or Slurm
+/// sets.
+inline double cgroup_limit() {
+  double least = infinity;
+  for (std::string group = line_after("/proc/self/cgroup", "0::") + "/"; !group.empty();
+       group.pop_back()) {
+    if (group.back() == '/')
+      least = std::min(least, number_after("/sys/fs/cgroup" + group + "memory.max", "", infinity));
+  }
+  return least;
 }
 
 struct FreeMemory {
@@ -27,18 +40,20 @@ struct FreeMemory {
   double address_space;  ///< Under ulimit -v.
   double thread_stack;   ///< Takes address space only.
 
-  static FreeMemory now() {
+  /// Asking the system takes longer than a small simulation, which fits in any case.
+  static FreeMemory now(bool small) {
     const auto limit = [](auto resource, double otherwise) {
       rlimit found{};
       getrlimit(resource, &found);
       return found.rlim_cur == RLIM_INFINITY ? otherwise : static_cast<double>(found.rlim_cur);
     };
     const double space = limit(RLIMIT_AS, infinity);
-    return {std::min(1024 * number_in_file("/proc/meminfo", "MemAvailable: %lf", infinity),
-                     number_in_file("/sys/fs/cgroup/memory.max", "%lf", infinity)),
-            space < infinity ? space - 1024 * number_in_file("/proc/self/status", "VmSize: %lf", 0)
-                             : space,
-            limit(RLIMIT_STACK, 0x1p25)};
+    return {
+        small ? infinity
+              : std::min(1024 * number_after("/proc/meminfo", "MemAvailable:", infinity),
+                         cgroup_limit()),
+        space < infinity ? space - 1024 * number_after("/proc/self/status", "VmSize:", 0) : space,
+        limit(RLIMIT_STACK, 0x1p25)};
   }
 };
 
@@ -53,7 +68,7 @@ struct FreeMemory {
 /// As many of the threads as there is room for. Throws if there is none for one.
 inline std::size_t threads_that_fit(std::size_t threads, double shared, double each,
                                     std::string_view advice) {
-  const FreeMemory free = FreeMemory::now();
+  const FreeMemory free = FreeMemory::now(shared + each * static_cast<double>(threads) < 0x1p24);
   const double room = std::min(free.bytes, free.address_space);
   if (shared + each > room) refuse_for_memory("this", shared + each, room, advice);
   // glibc reserves up to 128 MiB of addresses for each thread's heap.

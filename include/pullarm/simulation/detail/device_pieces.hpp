@@ -46,15 +46,15 @@ class Piece {
   }
 
   void add(const Job& job, const DeviceCell& cell) {
-    if (cells_.empty() || cells_.back().plan != job.plan) {
-      cells_.push_back(
-          {job.plan, input_(std::span(cell.rule)), output_.zeros<std::uint64_t>(launch_.arms)});
-    }
+    Cell& own = cells_[job.plan];
+    if (own.parts.empty())
+      own = {
+          job.plan, input_(std::span(cell.rule)), output_.zeros<std::uint64_t>(launch_.arms), {}};
     const auto figures = output_.zeros<double>(job.runs * launch_.columns * launch_.metrics);
     const auto faults = output_.zeros<Fault>(job.runs);
-    jobs_.push_back({cells_.back().rule, job.first_run, job.runs, arms_for(job), figures.device,
-                     cells_.back().pulls.device, faults.device});
-    cells_.back().parts.push_back({job, figures.host, faults.host});
+    jobs_.push_back({own.rule, job.first_run, job.runs, arms_for(job), figures.device,
+                     own.pulls.device, faults.device});
+    own.parts.push_back({job, figures.host, faults.host});
     launch_.bytes_a_warp = std::max(launch_.bytes_a_warp, cell.shape.bytes_a_warp);
     runs_ += job.runs;
   }
@@ -74,7 +74,7 @@ class Piece {
     output_.upload();
     first_.launch(launch_);
     output_.download();
-    for (const Cell& cell : cells_) finished(block_of(cell));
+    for (const auto& [plan, cell] : cells_) finished(block_of(cell));
   }
 
  private:
@@ -87,7 +87,7 @@ class Piece {
     std::size_t plan;
     const std::byte* rule;
     Mirrored<std::uint64_t> pulls;
-    std::vector<Part> parts{};
+    std::vector<Part> parts;
   };
 
   std::size_t output_bytes_a_job() const {
@@ -123,12 +123,26 @@ class Piece {
   Staging input_, output_;
   std::size_t room_, runs_ = 0;
   std::vector<DeviceJob> jobs_;
-  std::vector<Cell> cells_;
+  std::map<std::size_t, Cell> cells_;
   std::map<std::pair<std::size_t, std::size_t>, const DeviceArms*> arms_;
 };
 
-inline void play_in_pieces(std::span<const Plan> plans, std::span<const Job> jobs,
+/// Jobs with one kernel come together and, where arms are redrawn, so do those with the same arms.
+inline std::vector<Job> in_launch_order(std::span<const Plan> plans, std::span<const Job> jobs) {
+  std::vector<Job> ordered(jobs.begin(), jobs.end());
+  const auto key = [&](const Job& job) {
+    const DeviceCell& cell = *plans[job.plan].on_device;
+    return std::pair(reinterpret_cast<std::uintptr_t>(cell.launch),
+                     cell.shape.redrawn ? job.first_run : 0);
+  };
+  std::stable_sort(ordered.begin(), ordered.end(),
+                   [&](const Job& a, const Job& b) { return key(a) < key(b); });
+  return ordered;
+}
+
+inline void play_in_pieces(std::span<const Plan> plans, std::span<const Job> unordered,
                            const RunOptions& options, Monitor& monitor, const BlockSink& finished) {
+  const std::vector<Job> jobs = in_launch_order(plans, unordered);
   const auto cell_of = [&](std::size_t job) -> const DeviceCell& {
     return *plans[jobs[job].plan].on_device;
   };

@@ -129,13 +129,17 @@ class Scoreboard {
     Backend<Real>::store_whole(slots, favourite);
     Leader<Real> leader{score_of(rule_, terms_.load(RowPerLane{slots}), clock), favourite};
     Real row(0.0);
-    for (std::size_t index = 0; index < arms_; ++index, row += 1.0) {
-      const auto beats = [&](const Real& score) {
-        return Mask<Real>((score > leader.score) ||
-                          ((score == leader.score) && (row < leader.row)));
-      };
-      const Mask<Real> open = beats(scores_.load(Row{index})) && (row != favourite);
-      if (!math::any<Real>(open)) continue;
+    const auto beats = [&](const Real& score) {
+      return Mask<Real>((score > leader.score) || ((score == leader.score) && (row < leader.row)));
+    };
+    for (std::size_t index = 0;; ++index, row += 1.0) {
+      // A loop of its own, so that a GPU's threads each find a rival and then score them together.
+      Mask<Real> open(false);
+      for (; index < arms_; ++index, row += 1.0) {
+        open = beats(scores_.load(Row{index})) && (row != favourite);
+        if (math::any<Real>(open)) break;
+      }
+      if (index == arms_) break;
       const Real score = score_of(rule_, terms_.load(Row{index}), clock);
       const Mask<Real> wins = open && beats(score);
       leader = {math::select(wins, score, leader.score), math::select(wins, row, leader.row)};
