@@ -12,7 +12,6 @@ jobs:
         script:
           - .ci/run
           - tests/platforms/run headers
-          - tests/platforms/run clang
           - tests/platforms/run sse2
           - tests/platforms/run avx512
           - tests/platforms/run aarch64

@@ -30,8 +30,10 @@ struct Mine {
 #endif
     }
 
-#if defined(CLOCK_WITHOUT_ROUND)  // clock_term must be const and take the round
+#if defined(CLOCK_WITHOUT_ROUND)  // clock_term must be public and const, and take the round
     static double clock_term() { return 1; }
+#elif defined(SCORE_AND_WEIGHT)  // only one of score, weight
+    static double weight(const Terms<double>& arm, double /*clock*/) { return arm.mean; }
 #endif
 
     template <Number Real>
@@ -45,6 +47,10 @@ struct Mine {
       return arm.mean + 1.0 / arm.pulls;
     }
   };
+
+#if defined(CLOCK_IN_POLICY)  // clock_term belongs in the rule
+  static double clock_term(double t) { return t; }
+#endif
 
 #if defined(MUTABLE_BIND)  // a policy needs `Rule bind(const Problem&) const`
   Rule bind(const Problem& /*problem*/) { return {}; }

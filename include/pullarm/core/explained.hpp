@@ -21,11 +21,16 @@ constexpr bool explain_formula() {
                   "ArmStats<Real, Tally> if the rule has a tally");
   } else if constexpr (!KeepsTime<Rule>) {
     static_assert(KeepsTime<Rule>,
-                  "pullarm: clock_term must be const and take the round as a double");
+                  "pullarm: clock_term must be public and const, and take the round as a double");
   } else if constexpr (!SharesOver<Rule, double>) {
     static_assert(SharesOver<Rule, double>,
                   "pullarm: round_terms must be const and take (clock, const auto& arms)");
   } else {
+    static_assert(
+        (has_score<Rule> || has_bonus<Rule>)+has_weight<Rule> + has_perturbed_score<Rule> +
+                has_sampled_score<Rule> <=
+            1,
+        "pullarm: a rule takes only one of score, weight, perturbed_score and sampled_score");
     static_assert(ScoresOver<Rule, double>,
                   "pullarm: score, bonus or weight must be const and take (terms, clock); "
                   "perturbed_score and sampled_score take a third argument");
@@ -44,6 +49,10 @@ constexpr bool explain_policy() {
   } else if constexpr (!std::is_class_v<RuleOf<P>>) {
     static_assert(std::is_class_v<RuleOf<P>>, "pullarm: bind must return the rule, by value");
   } else if constexpr (has_arm_terms<RuleOf<P>> && !StatefulRule<RuleOf<P>>) {
+    if constexpr (!std::is_final_v<P>) {
+      static_assert(!has_clock_term<P> || has_clock_term<RuleOf<P>>,
+                    "pullarm: clock_term belongs in the rule that bind returns, not in the policy");
+    }
     return explain_formula<RuleOf<P>>();
   } else {
     static_assert(StatefulRule<RuleOf<P>>,

@@ -1,12 +1,13 @@
 // The default back end: SIMD lanes on every core.
 #pragma once
+#include <pullarm/core/explained.hpp>
 #include <pullarm/simulation/detail/play_group.hpp>
 #include <pullarm/simulation/plan.hpp>
 
 namespace pullarm {
 
 /// Whether a policy runs in SIMD lanes, which it does if written over the number type.
-template <Policy P>
+template <ExplainedPolicy P>
 inline constexpr bool runs_in_lanes = RuleOver<RuleOf<P>, Batch>;
 
 struct Cpu {

@@ -47,13 +47,13 @@ struct FreeMemory {
       getrlimit(resource, &found);
       return found.rlim_cur == RLIM_INFINITY ? otherwise : static_cast<double>(found.rlim_cur);
     };
-    const double space = limit(RLIMIT_AS, infinity);
-    return {
-        small ? infinity
-              : std::min(1024 * number_after("/proc/meminfo", "MemAvailable:", infinity),
-                         cgroup_limit()),
-        space < infinity ? space - 1024 * number_after("/proc/self/status", "VmSize:", 0) : space,
-        limit(RLIMIT_STACK, 0x1p25)};
+    FreeMemory free{infinity, limit(RLIMIT_AS, infinity), limit(RLIMIT_STACK, 0x1p25)};
+    if (!small)
+      free.bytes =
+          std::min(1024 * number_after("/proc/meminfo", "MemAvailable:", infinity), cgroup_limit());
+    if (free.address_space < infinity)
+      free.address_space -= 1024 * number_after("/proc/self/status", "VmSize:", 0);
+    return free;
   }
 };
 
