@@ -15,15 +15,19 @@ target_link_libraries(unit_tests PRIVATE pullarm_command doctest::doctest rapidc
 add_custom_target(test_programs DEPENDS unit_tests example_pullarm all_examples)
 
 # In parts, so that they run side by side.
-add_test(NAME unit_agents COMMAND unit_tests --source-file=*/agent_*)
-add_test(NAME unit COMMAND unit_tests --source-file-exclude=*/agent_* --test-suite-exclude=gpu)
+add_test(NAME unit_slow COMMAND unit_tests --test-suite=slow)
+add_test(NAME unit_agents COMMAND unit_tests --source-file=*/agent_* --test-suite-exclude=slow)
+add_test(NAME unit COMMAND unit_tests --source-file-exclude=*/agent_* --test-suite-exclude=gpu,slow)
 add_test(NAME gpu COMMAND unit_tests --test-suite=gpu)
 set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: +0 ")
-set_tests_properties(unit unit_agents PROPERTIES COST 100)
+set_tests_properties(unit_slow unit unit_agents PROPERTIES COST 100)
 
 include(examples.cmake)
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(CMAKE_CROSSCOMPILING)
+  # An emulated round is a hundred times slower, which makes hours of these.
+  set_tests_properties(unit_slow own_policy pi_pull_arm which_policy PROPERTIES DISABLED ON)
+else()
   include(processes.cmake)
 endif()
 if(NOT CMAKE_CROSSCOMPILING AND NOT PULLARM_SANITIZE)

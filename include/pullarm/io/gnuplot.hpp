@@ -62,7 +62,10 @@ inline void run_gnuplot(const std::string& commands, const std::filesystem::path
   pid_t child = 0;
   if (posix_spawnp(&child, argv[0], nullptr, nullptr, argv, environ) != 0) throw GnuplotMissing();
   int status = 0;
-  if (waitpid(child, &status, 0) != child || status != 0) {
+  const bool waited = waitpid(child, &status, 0) == child;
+  // POSIX lets a program that is not found show as this status instead of as an error.
+  if (waited && WIFEXITED(status) && WEXITSTATUS(status) == 127) throw GnuplotMissing();
+  if (!waited || status != 0) {
     throw std::runtime_error("gnuplot could not draw " + path.string());
   }
   write_file(path, [&](std::ostream& out) {
