@@ -38,12 +38,18 @@ class Result {
   const std::vector<std::uint64_t>& rounds() const { return rounds_; }
   bool has(Metric metric) const { return static_cast<std::size_t>(metric) < metrics_; }
 
+  // For AVX-512, GCC 12 takes the copying of an empty optional for a use of its value.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
   Summary regret(Round round = {}) const { return summary(Metric::regret, round); }
   Summary realised_regret(Round round = {}) const {
     return summary(Metric::realised_regret, round);
   }
   Summary best_arm_share(Round round = {}) const { return summary(Metric::best_arm_share, round); }
   Summary sample_regret(Round round = {}) const { return summary(Metric::sample_regret, round); }
+#pragma GCC diagnostic pop
 
   Summary summary(Metric metric, Round round = {}) const {
     if (!has(metric)) refuse("RunOptions::sample_regret", "set to measure it", "false");
