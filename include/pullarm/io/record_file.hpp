@@ -7,21 +7,15 @@
 #include <unistd.h>
 
 #include <bit>
-#include <boost/crc.hpp>
 #include <cstring>
 #include <filesystem>
 #include <optional>
 #include <pullarm/core/text.hpp>
+#include <pullarm/io/descriptor.hpp>
 
 namespace pullarm::io::detail {
 
 static_assert(std::endian::native == std::endian::little, "records hold little-endian numbers");
-
-inline std::uint32_t crc_of(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
 
 template <class T>
 std::string_view bytes_of(const T* values, std::size_t count = 1) {
@@ -49,12 +43,12 @@ class RecordFile {
   /// Creates the file if there is none, and keeps other processes out of it.
   explicit RecordFile(std::filesystem::path path)
       : path_(std::move(path)), file_{open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)} {
-    check(file_.descriptor >= 0, "open");
+    check(file_.number() >= 0, "open");
     // Some cluster file systems have no locks; only a lock that is held is a reason to stop.
-    if (flock(file_.descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
       throw std::runtime_error(path_.string() + " is in use by another process");
     struct stat status {};
-    check(fstat(file_.descriptor, &status) == 0, "read");
+    check(fstat(file_.number(), &status) == 0, "read");
     if (!S_ISREG(status.st_mode)) throw std::invalid_argument(path_.string() + " is not a file");
     size_ = static_cast<std::uint64_t>(status.st_size);
   }
@@ -65,8 +59,8 @@ class RecordFile {
   std::string read(std::uint64_t from, std::uint64_t most) const {
     std::string bytes(std::min(most, size_ - std::min(from, size_)), '\0');
     for (std::size_t done = 0; done < bytes.size();) {
-      const ssize_t got = pread(file_.descriptor, &bytes[done], bytes.size() - done,
-                                static_cast<off_t>(from + done));
+      const ssize_t got =
+          pread(file_.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(from + done));
       check(got > 0, "read");
       done += static_cast<std::size_t>(got);
     }
@@ -88,7 +82,7 @@ class RecordFile {
   /// If it fails, the file is as it was.
   void append(std::string_view bytes) {
     for (std::size_t done = 0; done < bytes.size();) {
-      const ssize_t put = pwrite(file_.descriptor, &bytes[done], bytes.size() - done,
+      const ssize_t put = pwrite(file_.number(), &bytes[done], bytes.size() - done,
                                  static_cast<off_t>(size_ + done));
       if (put < 0) {
         const int cause = errno;
@@ -101,27 +95,23 @@ class RecordFile {
     size_ += bytes.size();
   }
 
+  /// For a few bytes, which are written whole or not at all.
+  void overwrite(std::uint64_t from, std::string_view bytes) {
+    check(pwrite(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(from)) ==
+              std::ssize(bytes),
+          "write");
+  }
+
   void cut_to(std::uint64_t size) {
-    check(ftruncate(file_.descriptor, static_cast<off_t>(size)) == 0, "write");
+    check(ftruncate(file_.number(), static_cast<off_t>(size)) == 0, "write");
     size_ = size;
   }
 
-  void sync() const { check(fsync(file_.descriptor) == 0, "write"); }
+  void sync() const { check(fsync(file_.number()) == 0, "write"); }
 
  private:
-  struct Descriptor {
-    int descriptor;
-    explicit Descriptor(int opened) : descriptor(opened) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(descriptor); }
-  };
-
   void check(bool succeeded, const char* verb) const {
-    if (succeeded) return;
-    const int cause = errno;
-    throw std::system_error(cause, std::generic_category(),
-                            std::string("cannot ") + verb + " " + path_.string());
+    check_call(succeeded, verb, path_.native());
   }
 
   std::filesystem::path path_;

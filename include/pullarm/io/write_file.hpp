@@ -1,12 +1,12 @@
 // Replaces a file in one step, so that a failure or a kill leaves the old one whole.
 #pragma once
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <pullarm/core/text.hpp>
+#include <pullarm/io/pending_file.hpp>
 #include <random>
 
 namespace pullarm::io {
@@ -43,11 +43,7 @@ inline void require_writable(std::string_view name, const std::filesystem::path&
 inline void write_file(const std::filesystem::path& path,
                        const std::function<void(std::ostream&)>& write) {
   namespace fs = std::filesystem;
-  const auto check = [&](bool succeeded) {
-    if (!succeeded) {
-      throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-    }
-  };
+  const auto check = [&](bool succeeded) { detail::check_call(succeeded, "write", path.native()); };
   const auto fill = [&](std::ofstream& out) {
     write(out);
     out.close();
@@ -60,17 +56,12 @@ inline void write_file(const std::filesystem::path& path,
     return fill(out);
   }
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
-  const TemporaryPath temporary(target);
-  std::ofstream out(temporary.path(), std::ios::binary);
+  detail::PendingFile pending(target, path.string());
+  std::ofstream out(pending.path(), std::ios::binary);
   check(out.good());
-  if (fs::exists(target)) fs::permissions(temporary.path(), fs::status(target).permissions());
+  if (fs::exists(target)) fs::permissions(pending.path(), fs::status(target).permissions());
   fill(out);
-  const int descriptor = open(temporary.path().c_str(), O_RDONLY);
-  check(descriptor >= 0);
-  const bool synced = fsync(descriptor) == 0;
-  close(descriptor);
-  check(synced);
-  fs::rename(temporary.path(), target);
+  pending.commit();
 }
 
 }  // namespace pullarm::io
