@@ -7,7 +7,7 @@
 
 namespace pullarm::io {
 
-inline constexpr std::uint64_t checkpoint_format_version = 1;
+inline constexpr std::uint64_t checkpoint_format_version = 2;
 
 class Checkpoint final : public Journal {
  public:
@@ -42,12 +42,14 @@ class Checkpoint final : public Journal {
       runs += restore_from(record->content, restore);
     }
     if (!record) drop_the_rest();
-    if (notify_ && runs > 0)
-      notify_("carrying on from " + path_.string() + "; runs done: " + std::to_string(runs));
+    if (runs > 0)
+      note("carrying on from " + path_.string() + "; runs done: " + std::to_string(runs));
   }
 
   void add(const Block& block) override {
     if (place_ != file_->size()) refuse_file("is damaged: runs are missing from its middle");
+    if (block.revision != 0 && std::exchange(is_version_1_, false))
+      file_->overwrite(0, first_line(checkpoint_format_version));
     std::vector<std::uint64_t> words;
     block.append_to(words);
     append({block_kind, std::string(detail::bytes_of(words.data(), words.size()))});
@@ -60,15 +62,25 @@ class Checkpoint final : public Journal {
     unfinished_.reset();
   }
 
+  void note(const std::string& text) override {
+    if (notify_) notify_(text);
+  }
+
  private:
   using Time = std::chrono::steady_clock;
   static constexpr char about_kind = 'A', work_kind = 'W', block_kind = 'B';
   static constexpr std::string_view magic = "pullarm-checkpoint ";
 
+  static std::string first_line(std::uint64_t version) {
+    return std::string(magic) + std::to_string(version) + "\n";
+  }
+
   // Not in the constructor, because only the first of several ranks is to touch the file.
   void open() {
     file_.emplace(path_);
-    const std::string line = std::string(magic) + std::to_string(checkpoint_format_version) + "\n";
+    // Version 1 differs only in that every block's revision is 0.
+    is_version_1_ = file_->read(0, first_line(1).size()).starts_with(std::string(magic) + "1");
+    const std::string line = first_line(is_version_1_ ? 1 : checkpoint_format_version);
     const std::string head = line + detail::Record{about_kind, about_}.encoded();
     const std::string found = file_->read(0, head.size());
     if (!head.starts_with(found)) explain_head(found, line);
@@ -122,10 +134,8 @@ class Checkpoint final : public Journal {
   /// What follows an unsound record cannot be placed, and its runs can be played again.
   void drop_the_rest() {
     if (place_ == file_->size()) return;
-    if (notify_) {
-      notify_("the last " + std::to_string(file_->size() - place_) + " bytes of " + path_.string() +
-              " are unfinished or damaged, and their runs will be played again");
-    }
+    note("the last " + std::to_string(file_->size() - place_) + " bytes of " + path_.string() +
+         " are unfinished or damaged, and their runs will be played again");
     file_->cut_to(place_);
   }
 
@@ -143,6 +153,7 @@ class Checkpoint final : public Journal {
   std::string about_;
   Notify notify_;
   std::optional<detail::RecordFile> file_;
+  bool is_version_1_ = false;
   std::uint64_t first_work_ = 0;
   std::optional<std::uint64_t> unfinished_;  ///< Where a simulation that has not ended began.
   std::uint64_t place_ = 0;                  ///< The end of the last record read or written.

@@ -14,6 +14,7 @@ struct Block {
   std::vector<std::uint64_t> runs{};
   std::vector<double> figures{};       ///< By run, then reported round, then metric.
   std::vector<std::uint64_t> pulls{};  ///< By arm, over these runs.
+  std::uint32_t revision = 0;          ///< Of the rule that played the runs.
 
   /// Adds zeroed rows for some runs, and gives the first of them.
   double* add_runs(std::size_t first, std::size_t count, std::size_t figures_a_run) {
@@ -22,9 +23,11 @@ struct Block {
     return &figures[(runs.size() - count) * figures_a_run];
   }
 
-  /// The plan, the three lengths, then the three lists. Checkpoints store this layout.
+  /// The plan with the revision above it, the three lengths, then the three lists. Checkpoints
+  /// store this layout.
   void append_to(std::vector<std::uint64_t>& words) const {
-    words.insert(words.end(), {plan, runs.size(), figures.size(), pulls.size()});
+    words.insert(words.end(),
+                 {plan | std::uint64_t{revision} << 32, runs.size(), figures.size(), pulls.size()});
     words.insert(words.end(), runs.begin(), runs.end());
     for (const double figure : figures) words.push_back(__builtin_bit_cast(std::uint64_t, figure));
     words.insert(words.end(), pulls.begin(), pulls.end());
@@ -39,10 +42,11 @@ struct Block {
       return std::vector(taken.begin(), taken.end());
     };
     const std::vector<std::uint64_t> head = take(4);
-    Block block{head[0], take(head[1])};
+    Block block{head[0] & 0xffffffff, take(head[1])};
     for (const std::uint64_t bits : take(head[2]))
       block.figures.push_back(__builtin_bit_cast(double, bits));
     block.pulls = take(head[3]);
+    block.revision = static_cast<std::uint32_t>(head[0] >> 32);
     return block;
   }
 };

@@ -25,12 +25,16 @@ struct Cpu {
     const std::size_t bytes = count * (detail::world_bytes_an_arm + 2 * row_bytes<Rule>()) +
                               2 * window * row_bytes<Rule>() + 48 * values_a_run_of(arms);
     const auto plan_with = [&]<class Player>() -> Plan {
-      return {count, Player::width, rows, bytes,
+      return {count,
+              Player::width,
+              rows,
+              bytes,
               [rule = bound.rule, &arms, shift = bound.shift](const detail::RunGroup& group,
                                                               const detail::Destination& to,
                                                               detail::Monitor& monitor) {
                 PULLARM_ON_HOST(detail::play_group<Player>(rule, arms, shift, group, to, monitor));
-              }};
+              },
+              detail::revision_of<Rule>()};
     };
     if constexpr (detail::SuitsManyArms<Rule>) {
       if (detail::has_many_arms(bound.rule, count))

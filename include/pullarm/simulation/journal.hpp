@@ -16,6 +16,9 @@ class Journal {
   virtual void add(const Block& block) = 0;
 
   virtual void end() = 0;
+
+  /// Says what became of stored runs, for the user.
+  virtual void note(const std::string& /*text*/) {}
 };
 
 }  // namespace pullarm

@@ -30,6 +30,7 @@ struct Plan {
   std::size_t rows;         ///< The size of a run's state in cache, in arms.
   std::size_t bytes_a_run;  ///< About the most that a run takes of the host's memory.
   std::function<void(const detail::RunGroup&, const detail::Destination&, detail::Monitor&)> play;
+  std::uint32_t revision = 0;  ///< Of the rule.
   std::string label{};
 
   /// A GPU plays all the plans' jobs together, instead of `play`.

@@ -36,6 +36,8 @@ class Result {
   std::uint64_t seed() const { return seed_; }
   std::uint64_t horizon() const { return rounds_.back(); }
   const std::vector<std::uint64_t>& rounds() const { return rounds_; }
+  /// Whether a checkpoint supplied every run, as played by another release's version of the policy.
+  bool from_older_rule() const { return from_older_rule_; }
   bool has(Metric metric) const { return static_cast<std::size_t>(metric) < metrics_; }
 
   // For AVX-512, GCC 12 takes the copying of an empty optional for a use of its value.
@@ -95,6 +97,8 @@ class Result {
     for (std::size_t arm = 0; arm < pulls_.size(); ++arm) pulls_[arm] += block.pulls[arm];
   }
 
+  void mark_from_older_rule() { from_older_rule_ = true; }
+
   bool operator==(const Result&) const = default;
 
  private:
@@ -108,6 +112,7 @@ class Result {
   std::size_t metrics_;
   std::vector<double> figures_;
   std::vector<std::uint64_t> pulls_;
+  bool from_older_rule_ = false;
 };
 
 /// a - b, run by run. Under one seed both met the same rewards, so the error is often much smaller

@@ -2,6 +2,7 @@
 // runs, so none of them shows in the results.
 #pragma once
 #include <pullarm/core/detail/free_memory.hpp>
+#include <pullarm/simulation/detail/collection.hpp>
 #include <pullarm/simulation/detail/jobs.hpp>
 #include <pullarm/simulation/detail/threads.hpp>
 #include <pullarm/simulation/journal.hpp>
@@ -27,11 +28,13 @@ inline std::string describe_work(std::span<const Plan> plans, const RunOptions& 
   return text;
 }
 
-/// Ranks built for different processors would cut the runs into different jobs.
-inline std::string describe_widths(std::span<const Plan> plans) {
+/// Ranks of different builds would play other rules, or cut the runs into different jobs.
+inline std::string describe_build(std::span<const Plan> plans) {
   std::string text;
   for (const Plan& plan : plans)
-    text.append(std::to_string(plan.width))
+    text.append(std::to_string(plan.revision))
+        .append(" ")
+        .append(std::to_string(plan.width))
         .append(" ")
         .append(std::to_string(plan.rows))
         .append("\n");
@@ -65,30 +68,11 @@ inline Crew crew_of(Ranks* ranks, std::size_t threads) {
   return crew;
 }
 
-/// The results so far, and which runs they hold.
-struct Collection {
-  std::vector<Result> results;
-  std::vector<std::vector<bool>> done;
-
-  Collection(std::span<const Plan> plans, const RunOptions& options)
-      : done(plans.size(), std::vector<bool>(options.runs)) {
-    for (const Plan& plan : plans) results.emplace_back(options, plan.arms);
-  }
-
-  void add(const Block& block) {
-    results[require_count("a block's plan", block.plan, 0, results.size() - 1)].add(block);
-    for (const std::uint64_t run : block.runs) {
-      if (done[block.plan][run]) refuse("each run", "recorded once", "one twice");
-      done[block.plan][run] = true;
-    }
-  }
-};
-
 inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions& options) {
   Ranks* const ranks = options.ranks;
   Journal* const journal = ranks == nullptr || ranks->first() ? options.checkpoint : nullptr;
   const std::size_t threads = threads_for(plans, options);
-  if (ranks != nullptr) ranks->require_same(describe_work(plans, options) + describe_widths(plans));
+  if (ranks != nullptr) ranks->require_same(describe_work(plans, options) + describe_build(plans));
   const Crew crew = crew_of(ranks, threads);
   Collection collection(plans, options);
   Monitor monitor(options.progress);
@@ -101,11 +85,18 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
     if (journal != nullptr) journal->begin(describe_work(plans, options), sink);
   };
   share(restore, [&](const Block& block) { collection.add(block); });
+  for (const std::string& note : collection.settle_revisions()) {
+    if (journal != nullptr) journal->note(note);
+  }
 
-  const std::vector<Job> jobs = jobs_left(plans, collection.done, crew);
+  const std::vector<Job> jobs = jobs_left(plans, collection.done(), crew);
   for (const Job& job : jobs)
     monitor.expect(static_cast<double>(job.runs) * static_cast<double>(options.horizon));
-  const auto play = [&](const BlockSink& sink) {
+  const auto play = [&](const BlockSink& finished) {
+    const BlockSink sink = [&](Block block) {
+      block.revision = plans[block.plan].revision;
+      finished(block);
+    };
     if (plans[0].on_device) return plans[0].play_on_device(plans, jobs, options, monitor, sink);
     play_on_threads(plans, jobs, options, threads, monitor, sink);
     monitor.rethrow();
@@ -117,11 +108,7 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
     if (journal != nullptr) journal->add(block);
   });
   if (journal != nullptr) journal->end();
-  for (const std::vector<bool>& runs : collection.done) {
-    if (std::find(runs.begin(), runs.end(), false) != runs.end())
-      throw std::logic_error("some runs were never played");
-  }
-  return std::move(collection.results);
+  return std::move(collection).results();
 }
 
 }  // namespace detail

@@ -28,6 +28,7 @@ PULLARM_DETECT_MEMBER(forgetting)
 PULLARM_DETECT_MEMBER(ignores_clock)
 PULLARM_DETECT_MEMBER(perturbed_score)
 PULLARM_DETECT_MEMBER(pool)
+PULLARM_DETECT_MEMBER(revision)
 PULLARM_DETECT_MEMBER(round_terms)
 PULLARM_DETECT_MEMBER(sampled_score)
 PULLARM_DETECT_MEMBER(score)
@@ -47,6 +48,16 @@ template <class Rule>
 concept IgnoresRewards = Rule::ignores_rewards;
 template <class Rule>
 concept DependsOnOrder = Rule::depends_on_order;
+
+/// A rule raises its `revision` when its choices change, so that stored runs are told apart.
+template <class Rule>
+constexpr std::uint32_t revision_of() {
+  if constexpr (has_revision<Rule>) {
+    return Rule::revision;
+  } else {
+    return 0;
+  }
+}
 
 template <class Rule>
 concept DrawsScores = has_perturbed_score<Rule> || has_sampled_score<Rule>;

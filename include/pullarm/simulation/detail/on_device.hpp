@@ -56,6 +56,7 @@ struct OnDevice {
             shape.arms,
             drawn,
             {},
+            revision_of<Rule>(),
             {},
             std::make_shared<DeviceCell>(std::move(cell)),
             play_in_pieces};
