@@ -41,6 +41,12 @@ struct Forgetting {
             math::max(so_far.fallen - support - allowance, 0.0)};
   }
 
+  /// After a reward that has been counted turns out to be `rise` higher.
+  ChangeEvidence<double> correct_evidence(const ChangeEvidence<double>& so_far, double rise) const {
+    const double support = rise * shift / sigma;
+    return {math::max(so_far.risen + support, 0.0), math::max(so_far.fallen - support, 0.0)};
+  }
+
   template <Number Real>
   PULLARM_INLINE Mask<Real> detects(const ChangeEvidence<Real>& evidence) const {
     return math::max(evidence.risen, evidence.fallen) > threshold;

@@ -1,6 +1,7 @@
 // Each arm's sums, in one run for each lane, and the forgetting that a rule may ask for.
 #pragma once
 #include <algorithm>
+#include <optional>
 #include <pullarm/core/detail/sums.hpp>
 #include <pullarm/core/forgetting.hpp>
 #include <pullarm/core/require.hpp>
@@ -42,7 +43,7 @@ class Memory {
   /// or returns true if they all do.
   template <class Changed>
   PULLARM_INLINE bool add(RowPerLane pulled, const ArmSums& before, const ArmSums& reward,
-                          Changed changed, bool may_restart = true) {
+                          Changed changed) {
     if constexpr (has_forgetting<Rule>) {
       if (discounts()) {
         fade([&](const ArmSums& sums) {
@@ -59,10 +60,53 @@ class Memory {
     changed(pulled, after);
     if constexpr (has_forgetting<Rule>) {
       if (forgetting_.window > 0) slide(pulled, reward, changed);
-      if (forgetting_.shift > 0 && may_restart) return restart_if_changed(pulled, before, reward);
+      if (forgetting_.shift > 0) return restart_if_changed(pulled, before, reward);
     }
     return false;
   }
+
+  /// Puts `now` in the place of a reward that `age` others have followed, so far as that is still
+  /// remembered. `weight` is what a discount has left of it.
+  void replace(std::size_t arm, std::uint64_t age, double weight, ArmSums old,
+               const ArmSums& now) requires std::same_as<Real, double> {
+    if (forgetting_.window > 0) {
+      const std::optional<std::size_t> place = place_in_ring(arm, age, old);
+      if (!place) return;
+      old = ring_.load(Row{*place});
+      ring_.store(Row{*place}, now);
+      weight = 1;
+    }
+    const ArmSums before = sums_.load(Row{arm});
+    const ArmSums left = before.without(old * weight);
+    // Rounding may leave a discounted arm a trace of its only reward, with any mean at all.
+    sums_.store(Row{arm}, (left.pulls() > 1e-9 * weight ? left : ArmSums::zero()) + now * weight);
+    may_have_untried_ = may_have_untried_ || now.pulls() == 0;
+    if (forgetting_.shift > 0 && now.pulls() > 0) {
+      evidence_.store(
+          Row{arm}, forgetting_.correct_evidence(evidence_.load(Row{arm}), now.sum() - old.sum()));
+    }
+  }
+
+  /// Adds `count` rewards at once, given by their sums for each arm, as if they had come evenly
+  /// mixed. They are no evidence of a change.
+  void add_mixed(std::span<const ArmSums> by_arm,
+                 double count) requires std::same_as<Real, double> {
+    if (forgetting_.window > 0) return slide_in(by_arm, count);
+    double weight = 1;
+    if (discounts()) {
+      const double kept = std::pow(forgetting_.discount, count);
+      fade([&](const ArmSums& sums) {
+        return sums.pulls() * kept < Forgetting::faded_pulls ? 0.0 : kept;
+      });
+      weight = (1 - kept) / (1 - forgetting_.discount) / count;
+      may_have_untried_ = true;
+    }
+    for (std::size_t arm = 0; arm < by_arm.size(); ++arm)
+      sums_.store(Row{arm}, sums_.load(Row{arm}) + by_arm[arm] * weight);
+  }
+
+  /// By arm, then as in ArmSums.
+  std::span<const double> values() const { return sums_.values(); }
 
   /// So that adding never allocates.
   void reserve_window() {
@@ -139,6 +183,37 @@ class Memory {
     memcpy(&ring_rows_[next_ * lanes<Real>], pulled.index, sizeof(*pulled.index) * lanes<Real>);
     ring_.store(Row{next_}, reward);
     if (++next_ == forgetting_.window) next_ = 0;
+  }
+
+  /// Each arm gets its share of the window, as copies of its average reward.
+  void slide_in(std::span<const ArmSums> by_arm, double count) {
+    const double kept = std::min(count, static_cast<double>(forgetting_.window));
+    std::vector<std::pair<double, std::uint32_t>> turns;
+    double so_far = 0;
+    for (std::uint32_t arm = 0; arm < by_arm.size(); ++arm) {
+      so_far += by_arm[arm].pulls();
+      const auto copies =
+          static_cast<std::size_t>(std::round(so_far / count * kept)) - turns.size();
+      for (std::size_t copy = 0; copy < copies; ++copy)
+        turns.emplace_back((static_cast<double>(copy) + 0.5) / static_cast<double>(copies), arm);
+    }
+    std::sort(turns.begin(), turns.end());
+    for (const auto& [turn, arm] : turns) {
+      ArmSums average = by_arm[arm] * (1 / by_arm[arm].pulls());
+      average.value[0] = 1;
+      add(RowPerLane{&arm}, sums_.load(Row{arm}), average, [](RowPerLane, const ArmSums&) {});
+    }
+  }
+
+  /// The latest place, `age` or more from the end, that holds this reward of this arm.
+  std::optional<std::size_t> place_in_ring(std::size_t arm, std::uint64_t age,
+                                           const ArmSums& reward) const {
+    for (const std::size_t filled = ring_rows_.size(); age < filled; ++age) {
+      const std::size_t place = (next_ + filled - 1 - age) % filled;
+      const ArmSums held = ring_.load(Row{place});
+      if (ring_rows_[place] == arm && held.pulls() == 1 && held.sum() == reward.sum()) return place;
+    }
+    return {};
   }
 
   PULLARM_HOST_DEVICE PULLARM_NOINLINE void grow_ring() {
