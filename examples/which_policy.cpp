@@ -26,7 +26,7 @@ std::vector<Case> standard_cases() {
   return cases;
 }
 
-/// Kinds of problem that played no part in choosing auto's constants.
+/// Of these kinds of problem, only the jackpot played a part in choosing auto's constants.
 std::vector<Case> other_cases() {
   return {
       {"a rare jackpot against steady arms",

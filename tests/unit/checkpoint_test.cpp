@@ -132,7 +132,7 @@ TEST_CASE("a file that is not a checkpoint of this version, or is in use, is not
   check_rejected(job + " --checkpoint " + scratch.write("notes", "my notes\n"),
                  "not a pullarm checkpoint");
   CHECK(read_text(scratch.path("notes")) == "my notes\n");
-  check_rejected(job + " --checkpoint " + scratch.write("later", "pullarm-checkpoint 2\n"),
+  check_rejected(job + " --checkpoint " + scratch.write("later", "pullarm-checkpoint 3\n"),
                  "a later pullarm");
   check_rejected(job + " --checkpoint /dev/null", "not a file");
   check_rejected(job + " --checkpoint " + scratch.path("no/folder"), "--checkpoint");
@@ -161,6 +161,36 @@ TEST_CASE("version 1 checkpoints open whole") {
     // Had any run been played again, it would have been added.
     CHECK(read_text(scratch.path("copy")) == bytes);
   }
+}
+
+TEST_CASE("a result never mixes runs from two revisions of a rule") {
+  const Scratch scratch;
+  const std::string folder = PULLARM_TESTS_DIR "/checkpoints/";
+  const std::string line = "simulate --arms " + folder +
+                           "v1/table_arms.csv --policy thompson --policy auto --horizon 60 --at "
+                           "10,60 --runs 5 --sample-regret --format csv";
+  const std::string finished = read_text(folder + "v1/table.checkpoint");
+  CHECK(contains(with_checkpoint(line, scratch.write("finished", finished)).err,
+                 "runs of auto are from an older rule, and are shown as they are"));
+
+  // Stopped by release 0.2.0 with some of auto's runs done, on arms where its choices have changed.
+  const std::string unfinished =
+      scratch.write("cut", read_text(folder + "v1/unfinished.checkpoint"));
+  const std::string sparse =
+      "simulate --arms pareto:1/1.5,1/1.8 --policy auto --horizon 300 --runs 64 --format csv";
+  const Reply resumed = with_checkpoint(sparse, unfinished);
+  CHECK(contains(resumed.err, "older rule, and unfinished, so they will be played again"));
+  CHECK(resumed.out == command_line(sparse).out);
+  CHECK(read_text(unfinished).starts_with("pullarm-checkpoint 2\n"));
+  const Reply again = with_checkpoint(sparse, unfinished);
+  CHECK(again.out == resumed.out);
+  CHECK_FALSE(contains(again.err, "older rule"));
+
+  const std::string both = read_text(folder + "v2/replayed.checkpoint");
+  const auto rows = records_in(with_checkpoint(sparse, scratch.write("both", both)).out);
+  CHECK(rows.at(0).number("regret") ==
+        doctest::Approx(records_in(read_text(folder + "v2/replayed.csv")).at(0).number("regret")));
+  CHECK(read_text(scratch.path("both")) == both);
 }
 
 TEST_CASE("the ranks' jobs are the runs that are left, each once") {

@@ -1,5 +1,6 @@
 // Formulas whose errors would hide in the noise of a regret, against transcriptions and worked
 // values.
+#include <pullarm/core/interval.hpp>
 #include <pullarm/pullarm.hpp>
 
 #include "support/replay.hpp"
@@ -48,7 +49,14 @@ double auto_index(const Samples& rewards, bool bounded, double n) {
       (arm.squares + 5 * (squares + 5 * worst) / (pulls + 5) + 0.6 * surprise * worst) /
       (room_of(arm) + 5 * (room + 5 * most_room) / (pulls + 5) + 0.6 * surprise * most_room);
   const double level = 0.9 * dispersion * surprise / arm.pulls;
-  if (!bounded) return arm.mean + std::sqrt(2 * level);
+  if (!bounded) {
+    Moments leader = arm;
+    for (const auto& own : rewards) {
+      if (moments_of(own).mean > leader.mean) leader = moments_of(own);
+    }
+    const double like = leader.squares / leader.pulls * (arm.squares == 0 ? 4 : 1);
+    return arm.mean + std::sqrt(2 * level * std::max(1.0, 0.3 + 0.7 * like / dispersion));
+  }
   // d^2 = 2 level x (1 - x) at x = mean + reach d, by bisection.
   const double reach = 1 - 0.6 * (1 - arm.mean) / (1 - arm.mean + level);
   double low = 0, high = 1;
@@ -84,6 +92,41 @@ TEST_CASE("auto's index is its formula, with a range and a horizon and with neit
   CHECK(pooled_index(Auto::bind({3, 1000, {0, 1}}), rewards, 57) ==
         exactly(auto_index(rewards, true, 1000)));
   CHECK(pooled_index(Auto::bind({3}), rewards, 57) == exactly(auto_index(rewards, false, 4 * 57)));
+
+  // Beside a leader that varies far more, for an arm that has varied and one that has not.
+  rewards[1] = {0, 0, 3, 0, 7, 1};
+  for (const std::vector<double>& first : {std::vector{0.0, 0.5, 0.0}, {0.0, 0.0, 0.0}}) {
+    rewards[0] = first;
+    rewards[0].resize(12);
+    CHECK(pooled_index(Auto::bind({3}), rewards, 57) ==
+          exactly(auto_index(rewards, false, 4 * 57)));
+  }
+}
+
+TEST_CASE("auto narrows a range to what the rewards use") {
+  const auto index_up_to = [](double high, const Samples& rewards) {
+    return pooled_index(Auto::bind({2, 10'000, {0, high}}), rewards, 100);
+  };
+  const auto scaled = [](Samples rewards, double top) {
+    for (auto& own : rewards) {
+      for (double& reward : own) reward /= top;
+    }
+    return auto_index(rewards, true, 10'000);
+  };
+  Samples rewards{{2}, {2, 2, 2}};
+  for (auto& own : rewards) own.resize(50);
+  // 1.5 times the one size of reward.
+  CHECK(index_up_to(1000, rewards) == Approx(scaled(rewards, 3)));
+  // 4 times (4 + 4 + 36) / (2 + 2 + 6), with several sizes.
+  rewards[1][2] = 6;
+  CHECK(index_up_to(1000, rewards) == Approx(scaled(rewards, 17.6)));
+  // 10 times the largest mean.
+  rewards[1].assign(50, 2);
+  CHECK(index_up_to(1000, rewards) == Approx(scaled(rewards, 20)));
+  // An arm that has never varied may have a jackpot of 300 times a steady arm's reward.
+  rewards[0][0] = 0;
+  CHECK(index_up_to(1000, rewards) ==
+        Approx(scaled(rewards, 20) + (600.0 - 20) / 20 * 0.9 * std::log(100) / 50));
 }
 
 TEST_CASE("the rates of the exponential policies are their papers', with and without a horizon") {
