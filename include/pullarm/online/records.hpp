@@ -13,6 +13,8 @@ struct AgentOptions {
   bool minimise = false;       ///< The rewards are costs.
   double min_probability = 0;  ///< Every available arm gets at least this chance in every round.
   std::size_t probability_draws = 1000;  ///< For a probability that has no closed form.
+  /// What a choice is worth if no reward is ever reported for it, such as 0 for no click.
+  std::optional<double> unreported{};
 
   bool operator==(const AgentOptions&) const = default;
 };
@@ -23,7 +25,7 @@ struct Decision {
   std::uint64_t round = 0;
   double probability = 1;
   bool exact = true;        ///< False where the probability is an estimate.
-  std::uint64_t agent = 0;  ///< Tells the forks of one agent apart.
+  std::uint64_t agent = 0;  ///< Who made it: each fork, copy and load is another. Below 2^53.
 
   bool operator==(const Decision&) const = default;
 };
@@ -48,11 +50,11 @@ struct ArmView {
   std::size_t id;
   std::string name;
   bool removed;
-  double pulls;  ///< Rewards remembered; a discount makes it fractional.
+  double
+      pulls;  ///< Rewards remembered, and choices presumed silent. A discount makes it fractional.
   std::uint64_t outstanding;
-  double mean;  ///< NaN before the first reward.
-  double low,
-      high;  ///< An approximate 95% interval for the mean, with no allowance for adaptivity.
+  double mean;       ///< NaN before the first reward.
+  double low, high;  ///< A 95% interval for the mean that holds at every look at once.
 };
 
 }  // namespace pullarm

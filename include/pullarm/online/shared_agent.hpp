@@ -31,6 +31,10 @@ class SharedAgent {
     return with([&](A& agent) { return agent.decide(available...); });
   }
   template <class... Arguments>
+  Decision decide_at(double time, const Arguments&... available) {
+    return with([&](A& agent) { return agent.decide_at(time, available...); });
+  }
+  template <class... Arguments>
   auto update(const Arguments&... feedback) {
     return with([&](A& agent) { return agent.update(feedback...); });
   }

@@ -1,0 +1,363 @@
+// The bookkeeping of choices: which are outstanding, and what the learner counts for each.
+// A choice presumed silent is learnt at once, and replaced if its reward comes.
+#pragma once
+#include <pullarm/online/detail/decision_queue.hpp>
+#include <pullarm/online/detail/rows.hpp>
+#include <pullarm/online/detail/selection_book.hpp>
+#include <pullarm/online/detail/shared_changes.hpp>
+#include <pullarm/online/detail/silence.hpp>
+
+namespace pullarm::detail {
+
+/// A number that const members may set, on any thread.
+struct Watermark {
+  mutable std::atomic<std::uint64_t> value{0};
+
+  Watermark() = default;
+  Watermark(const Watermark& other) noexcept : value(other.value.load()) {}
+  Watermark& operator=(const Watermark& other) noexcept {
+    value = other.value.load();
+    return *this;
+  }
+};
+
+/// Whom the book tells of a change, and in whose name.
+template <std::derived_from<Learner> ALearner = Learner>
+struct Telling {
+  ALearner& learner;
+  Author author;
+  std::uint64_t seed;
+
+  Telling<> erased() const { return {learner, author, seed}; }
+};
+
+class DecisionBook {
+ public:
+  DecisionBook(BookState state, std::deque<DecisionRecord> decisions,
+               std::deque<SharedChange> changes, std::size_t arms, std::optional<double> unreported)
+      : state_(std::move(state)),
+        selections_(std::exchange(state_.selections, {})),
+        queue_(std::move(decisions), arms),
+        silence_(state_.silence, unreported),
+        shared_(std::move(changes)) {
+    resize(arms);
+    for (std::size_t arm = 0; arm < arms && !unreported; ++arm)
+      waiting_.all += waiting_.by_arm[arm] = selections_.count(arm);
+    for (const DecisionRecord& record : queue_.records()) {
+      if (record.stage == Stage::waiting) wait(record.arm);
+    }
+  }
+
+  /// With nothing outstanding.
+  DecisionBook for_fork() const {
+    return {{.silence = silence_.for_fork(), .most_open = state_.most_open},
+            {},
+            shared_.list(),
+            waiting_.by_arm.size(),
+            silence_.declared() ? silence_.state().reward : std::nullopt};
+  }
+
+  BookState state() const {
+    BookState state = state_;
+    state.selections = selections_.state();
+    state.silence = silence_.state();
+    return state;
+  }
+  const DecisionQueue& queue() const { return queue_; }
+  const SharedChanges& shared() const { return shared_; }
+  const Silence& silence() const { return silence_; }
+  const Waiting& waiting() const { return waiting_; }
+  std::span<const double> recent() const { return state_.recent; }
+  std::uint64_t round() const { return state_.round; }
+  std::uint64_t ignored() const { return state_.ignored; }
+  std::uint64_t expired_through() const { return state_.expired_through; }
+  std::uint64_t outstanding() const { return selections_.count() + queue_.open(); }
+  std::uint64_t outstanding(std::size_t arm) const {
+    return selections_.count(arm) + queue_.open(arm);
+  }
+
+  /// Another agent may now hold the decisions that are open.
+  void share() const { shared_through_.value = state_.round; }
+
+  Pending pending(std::uint64_t identity) const {
+    Pending found{queue_.open(), nonzero_rows(state_.recent, moments_an_arm), silence_.reward()};
+    for (const DecisionRecord& record : queue_.records()) {
+      if (record.stage != Stage::presumed || record.agent != identity ||
+          record.reward != found.silence)
+        continue;
+      if (found.presumed.empty() || found.presumed.back() != record.round)
+        found.presumed.insert(found.presumed.end(), 2, record.round);
+      ++found.presumed.back();
+    }
+    if (!found.presumed.empty()) share();
+    return found;
+  }
+
+  void resize(std::size_t arms) {
+    selections_.resize(arms);
+    state_.recent.resize(arms * moments_an_arm);
+    waiting_.by_arm.resize(arms);
+    queue_.resize(arms);
+  }
+
+  /// What is presumed of its choices stays so, and stays in doubt.
+  void drop_arm(std::size_t arm, const Learner& learner) {
+    selections_.drop_arm(arm);
+    waiting_.all -= std::exchange(waiting_.by_arm[arm], 0);
+    while (DecisionRecord* const record = queue_.oldest_open(arm)) {
+      queue_.close(*record, Stage::withdrawn);
+      record->reward = no_reward;
+      silence_.note_withdrawal();
+    }
+    tidy(learner);
+  }
+
+  bool ignore() {
+    ++state_.ignored;
+    return false;
+  }
+
+  template <class ALearner>
+  PULLARM_HOST_INLINE void select(ALearner& learner, std::size_t arm, double probability) {
+    ++state_.round;
+    if (silence_.declared()) [[unlikely]] {
+      return selections_.add_presumed(learn_silence(learner, arm, probability), learner);
+    }
+    selections_.add(arm, probability, learner.traits().weights_by_probability);
+    wait(arm);
+    learner.touch(arm);
+  }
+
+  /// Settles a selection of the arm, or else its oldest open decision. A reward of no_reward
+  /// withdraws it. Returns false if there was neither. A probability of 0 is none given.
+  template <class ALearner>
+  PULLARM_HOST_INLINE bool settle_arm(const Telling<ALearner>& to, std::size_t arm, double reward,
+                                      double probability = 0) {
+    if (selections_.count(arm) == 0) return settle_oldest(to.erased(), arm, reward, probability);
+    if (silence_.declared()) [[unlikely]] {
+      selections_.correct(to.learner, arm, silence_.reward(), reward, probability, to.seed);
+      return true;
+    }
+    const double own = selections_.take(arm, to.learner.traits().weights_by_probability);
+    stop_waiting(to.learner, arm);
+    if (reward != no_reward) learn(to, arm, reward, probability > 0 ? probability : own);
+    return true;
+  }
+
+  template <class ALearner>
+  PULLARM_HOST_INLINE void learn(const Telling<ALearner>& to, std::size_t arm, double reward,
+                                 double probability) {
+    to.learner.draw_and_learn(lesson_for(to.learner, arm, reward, probability), to.seed);
+  }
+
+  Decision open(const Telling<>& to, std::size_t arm, double probability, bool exact, double time) {
+    DecisionRecord& record = queue_.push({.agent = to.author.identity,
+                                          .round = ++state_.round,
+                                          .probability = probability,
+                                          .time = time,
+                                          .arm = static_cast<std::uint32_t>(arm),
+                                          .exact = exact});
+    silence_.note_decision();
+    allow_for(queue_.open());
+    wait(arm);
+    to.learner.touch(arm);
+    if (silence_.is_the_rule()) presume(to, record);
+    review(to);
+    return {arm, record.round, probability, exact, record.agent};
+  }
+
+  /// Counts as silent the open decisions that the evidence now says are.
+  void review(const Telling<>& to) {
+    const std::uint64_t last = silence_.presumed_through(state_.round);
+    if (last <= state_.reviewed) return;
+    for (auto record = queue_.after(std::exchange(state_.reviewed, last));
+         waiting_.all > 0 && record != queue_.end() && record->round <= last; ++record) {
+      if (record->stage == Stage::waiting) presume(to, *record);
+    }
+  }
+
+  /// The decision's record, open or not, if it is still here.
+  const DecisionRecord* find(const Decision& decision) const {
+    const DecisionRecord* const record = queue_.find(decision.round);
+    return record != nullptr && same_identity(record->agent, decision.agent) ? record : nullptr;
+  }
+
+  /// A reward of no_reward withdraws it.
+  void settle(const Telling<>& to, std::uint64_t round, double reward) {
+    note_outcome(reward, round, queue_.following(round));
+    close(to, *queue_.find(round), reward == no_reward ? Stage::withdrawn : Stage::answered,
+          reward);
+  }
+
+  /// Takes the reward of a decision that is open elsewhere, and counted here as `silence`.
+  void settle_for_another(const Telling<>& to, const Decision& decision, double silence,
+                          double reward) {
+    DecisionRecord record{.agent = decision.agent,
+                          .round = decision.round,
+                          .probability = decision.probability,
+                          .reward = silence,
+                          .step = to.learner.steps(),
+                          .arm = static_cast<std::uint32_t>(decision.arm)};
+    list_change(to, record, Stage::answered, replace(to, record, reward));
+  }
+
+  /// Gives `reward` to the oldest open decisions while their age_of(record) is `limit` or more.
+  /// `expired` may use the agent, and even save it, so each change has a telling() of its own.
+  template <class Tell, class AgeOf, class Expired>
+  std::size_t expire(Tell telling, double reward, AgeOf age_of, double limit, Expired expired) {
+    const auto oldest_age = [&] {
+      return queue_.open() == 0 ? -infinity : age_of(*queue_.oldest_open());
+    };
+    silence_.note_deadline(reward, oldest_age(), limit);
+    std::size_t count = 0;
+    for (; oldest_age() >= limit; ++count) {
+      const DecisionRecord record = *queue_.oldest_open();
+      silence_.note_expiry(queue_.following(record.round));
+      state_.expired_through = record.round;
+      close(telling(), *queue_.oldest_open(), Stage::expired, reward);
+      expired(record);
+    }
+    review(telling());
+    return count;
+  }
+
+  /// Follows what other agents did with shared decisions. `open` is how many all of them hold.
+  void reconcile(std::span<const SharedChange> arrived, Learner& learner, std::uint64_t open) {
+    shared_.reconcile(arrived, learner, [&](const SharedChange& change) {
+      DecisionRecord* const record = queue_.find(change.round);
+      if (record == nullptr || record->agent != change.agent || !record->is_open()) return;
+      if (record->stage == Stage::waiting) stop_waiting(learner, record->arm);
+      record->stage = Stage::presumed;
+      record->step = change.t;
+      set_reward(*record, change.after, learner);
+      if (change.stage == Stage::presumed) return;
+      if (change.stage == Stage::expired)
+        state_.expired_through = std::max(state_.expired_through, change.round);
+      queue_.close(*record, change.stage);
+    });
+    tidy(learner);
+    allow_for(open);
+    shared_.trim(changes_to_keep());
+  }
+
+ private:
+  std::size_t changes_to_keep() const { return 1024 + state_.most_open; }
+  void allow_for(std::uint64_t open) { state_.most_open = std::max(state_.most_open, open); }
+
+  PULLARM_HOST_INLINE void wait(std::size_t arm) {
+    ++waiting_.by_arm[arm];
+    ++waiting_.all;
+  }
+  template <class ALearner>
+  PULLARM_HOST_INLINE void stop_waiting(ALearner& learner, std::size_t arm) {
+    --waiting_.by_arm[arm];
+    --waiting_.all;
+    learner.touch(arm);
+  }
+
+  template <class ALearner>
+  PULLARM_HOST_INLINE Lesson lesson_for(const ALearner& learner, std::size_t arm, double reward,
+                                        double probability) const {
+    return {arm, reward, probability, 1 + learner.rewards() + waiting_.all, learner.pulls(arm)};
+  }
+
+  PULLARM_NOINLINE Lesson learn_silence(Learner& learner, std::size_t arm, double probability) {
+    const Lesson lesson{arm, silence_.reward(), probability, learner.steps() + 1,
+                        learner.pulls(arm)};
+    learner.learn(lesson);
+    return lesson;
+  }
+
+  PULLARM_NOINLINE bool settle_oldest(const Telling<>& to, std::size_t arm, double reward,
+                                      double probability) {
+    DecisionRecord* const record = queue_.oldest_open(arm);
+    if (record == nullptr) return false;
+    if (probability > 0 && record->stage == Stage::waiting) record->probability = probability;
+    // The reward may be for any of the arm's decisions, up to the newest.
+    note_outcome(reward, record->round, 0);
+    close(to, *record, reward == no_reward ? Stage::withdrawn : Stage::answered, reward);
+    return true;
+  }
+
+  void note_outcome(double reward, std::uint64_t round, std::uint64_t later) {
+    if (reward == no_reward) return silence_.note_withdrawal();
+    silence_.note_answer(reward, round, state_.round, later);
+  }
+
+  void presume(const Telling<>& to, DecisionRecord& record) {
+    stop_waiting(to.learner, record.arm);
+    const Lesson lesson = learn_silence(to.learner, record.arm, record.probability);
+    list_change(to, record, record.stage = Stage::presumed, lesson);
+    record.step = lesson.t;
+    record.earlier_pulls = lesson.earlier_pulls;
+    set_reward(record, lesson.reward, to.learner);
+  }
+
+  static Lesson replace(const Telling<>& to, const DecisionRecord& record, double reward) {
+    const Lesson presumed{record.arm, record.reward, record.probability, record.step,
+                          record.earlier_pulls};
+    Lesson actual = presumed;
+    actual.reward = reward;
+    actual.uniform = to.learner.draw(to.seed);
+    to.learner.replace(presumed, actual, 1);
+    return actual;
+  }
+
+  void close(const Telling<>& to, DecisionRecord& record, Stage stage, double reward) {
+    if (record.stage == Stage::waiting) {
+      stop_waiting(to.learner, record.arm);
+      Lesson lesson = lesson_for(to.learner, record.arm, reward, record.probability);
+      if (reward != no_reward) {
+        lesson.uniform = to.learner.draw(to.seed);
+        to.learner.learn(lesson);
+      }
+      list_change(to, record, stage, lesson);
+    } else if (stage != Stage::expired || reward != record.reward) {
+      list_change(to, record, stage, replace(to, record, reward));
+    }
+    set_reward(record, reward, to.learner);
+    queue_.close(record, stage);
+    tidy(to.learner);
+  }
+
+  /// Before the record takes its new reward.
+  void list_change(const Telling<>& to, const DecisionRecord& record, Stage stage,
+                   const Lesson& lesson) {
+    const bool is_shared =
+        record.agent != to.author.identity || record.round <= shared_through_.value;
+    if (!is_shared || !to.learner.traits().merges) return;
+    shared_.add({record.agent, record.round, to.author.identity, to.author.version, record.arm,
+                 stage, record.reward, lesson.reward, record.probability, lesson.uniform,
+                 lesson.t});
+    shared_.trim(changes_to_keep());
+  }
+
+  void count_recent(const DecisionRecord& record, double times, const Learner& learner) {
+    if (record.reward == no_reward) return;
+    double* const row = &state_.recent[record.arm * moments_an_arm];
+    const double above = record.reward - learner.shift();
+    row[0] += times;
+    row[1] = row[0] == 0 ? 0 : row[1] + times * above;
+    row[2] = row[0] == 0 ? 0 : row[2] + times * above * above;
+  }
+
+  void set_reward(DecisionRecord& record, double reward, const Learner& learner) {
+    count_recent(record, -1, learner);
+    record.reward = reward;
+    count_recent(record, 1, learner);
+  }
+
+  void tidy(const Learner& learner) {
+    queue_.tidy([&](const DecisionRecord& record) { count_recent(record, -1, learner); });
+  }
+
+  BookState state_;  ///< But for its selections and silence.
+  SelectionBook selections_;
+  DecisionQueue queue_;
+  Silence silence_;
+  SharedChanges shared_;
+  Waiting waiting_;
+  Watermark shared_through_;
+};
+
+}  // namespace pullarm::detail

@@ -1,0 +1,232 @@
+// Who learnt what. A model's sums are the total of every agent's contribution, and a merge adds the
+// difference that later versions make. So it can be repeated in any order, and counts a common past
+// once. An agent's own contribution is whatever else has moved the sums.
+#pragma once
+#include <pullarm/online/detail/contribution_map.hpp>
+#include <pullarm/online/detail/decision_book.hpp>
+
+namespace pullarm::detail {
+
+/// What another agent knows and this one does not.
+struct News {
+  ContributionMap known;                ///< With the news.
+  SparseRows sums{};                    ///< To add to the model's.
+  std::vector<double> others_recent{};  ///< With the news, as are the next two.
+  std::uint64_t others_open = 0, forks = 0;
+  std::vector<SharedChange> changes{};
+};
+
+class History {
+ public:
+  /// Under a new identity, for a model that holds all of `state`'s contributions.
+  History(HistoryState state, const ModelInterface& model, std::uint64_t seed)
+      : seed_(seed),
+        forks_(state.forks),
+        others_open_(state.others_open),
+        others_recent_(std::move(state.others_recent)),
+        holder_(state.holder) {
+    for (Contribution& each : state.contributions) known_.put(std::move(each));
+    begin(model);
+  }
+
+  std::uint64_t seed() const { return seed_; }
+  Author author() const { return {identity_, version_}; }
+  const Contribution* find(std::uint64_t agent) const { return known_.find(agent); }
+  std::span<const double> others_recent() const { return others_recent_; }
+
+  /// Call it before each change to the sums or the open decisions.
+  PULLARM_HOST_INLINE void advance(const ModelInterface& model, const DecisionBook& book) {
+    if (generation_ != process_generation.load(std::memory_order_relaxed)) [[unlikely]] {
+      start_again(model, book);
+    }
+    version_ += 2;
+  }
+
+  /// A merge may change the open decisions. Without any it adds no contribution to the history.
+  void prepare_to_merge(const ModelInterface& model, const DecisionBook& book) {
+    const auto recent = book.recent();
+    if (version_ > 0 || book.queue().open() > 0 ||
+        std::any_of(recent.begin(), recent.end(), [](double value) { return value != 0; }))
+      advance(model, book);
+  }
+
+  /// What the model counts for a decision that is open in another agent, and not settled since.
+  std::optional<double> presumed_elsewhere(const Decision& decision,
+                                           const DecisionBook& book) const {
+    const Contribution* const maker = known_.find(decision.agent);
+    if (maker == nullptr || maker->agent == identity_) return {};
+    // It may have been open here too, and an expiry that changes nothing is not listed.
+    if (maker->seed == seed_ && decision.round <= book.expired_through()) return {};
+    const std::vector<std::uint64_t>& runs = maker->pending.presumed;
+    const auto bounds_passed =
+        std::upper_bound(runs.begin(), runs.end(), decision.round) - runs.begin();
+    if (bounds_passed % 2 == 0 || book.shared().has_settled(decision)) return {};
+    return maker->pending.silence;
+  }
+
+  HistoryState state(const ModelInterface& model, const DecisionBook& book) const {
+    book.share();
+    HistoryState state{forks_, holder(), {}, others_open_, others_recent_};
+    published(model, book).for_each([&](const Contribution& each) {
+      state.contributions.push_back(each);
+    });
+    return state;
+  }
+
+  /// For a copy, which takes over the open decisions.
+  History continued(const ModelInterface& model, const DecisionBook& book) const {
+    book.share();
+    History next = *this;
+    next.known_ = published(model, book);
+    next.holder_ = holder();
+    next.begin(model);
+    return next;
+  }
+
+  /// For a fork, which does not.
+  History forked(const ModelInterface& model, const DecisionBook& book, std::uint32_t worker) {
+    advance(model, book);
+    const std::uint64_t seed = Engine(seed_, worker, Purpose::instance, 0, forks_++)();
+    History next = *this;
+    next.known_ = published(model, book);
+    next.holder_.reset();
+    next.seed_ = seed;
+    next.forks_ = 0;
+    next.others_open_ += book.queue().open();
+    next.others_recent_.resize(book.recent().size());
+    add_rows(next.others_recent_, nonzero_rows(book.recent(), moments_an_arm));
+    next.begin(model);
+    return next;
+  }
+
+  /// With this agent's own contribution as it now stands.
+  ContributionMap published(const ModelInterface& model, const DecisionBook& book) const {
+    ContributionMap all = known_;
+    if (version_ == 0 || !model.traits().merges) return all;
+    if (const Contribution* const earlier = holder_ ? known_.find(*holder_) : nullptr) {
+      Contribution relieved = *earlier;
+      relieved.version |= 1;
+      relieved.pending = {};
+      all.put(std::move(relieved));
+    }
+    all.put({identity_, version_, seed_, forks_, model.shift(),
+             nonzero_rows(own_sums(model), model.traits().sums_an_arm), book.pending(identity_)});
+    return all;
+  }
+
+  /// Changes nothing, and throws if the two cannot be merged. `shift` is the one to be used after.
+  News news_from(const ContributionMap& theirs, const SharedChanges& their_changes,
+                 const ModelInterface& model, const DecisionBook& book, std::size_t arms,
+                 double shift) const {
+    const ContributionMap before = published(model, book);
+    News news{before, {}, others_recent_, others_open_, forks_};
+    std::vector<std::pair<const Contribution*, const Contribution*>> later;
+    news.known.take_from(theirs, [&](const Contribution* kept, const Contribution* offered) {
+      if (kept != nullptr) require_one_past(*kept, *offered);
+      if (kept == nullptr || kept->version < offered->version) later.emplace_back(kept, offered);
+    });
+    // Identities are random, and the order of additions shows in their rounding.
+    std::sort(later.begin(), later.end(), [](const auto& a, const auto& b) {
+      return std::tie(a.second->seed, a.second->version, a.second->sums.values) <
+             std::tie(b.second->seed, b.second->version, b.second->sums.values);
+    });
+    const std::size_t width = model.traits().sums_an_arm;
+    std::vector<double> sums(arms * width);
+    news.others_recent.resize(arms * moments_an_arm);
+    const auto count = [&](const Contribution& each, int times) {
+      add_rows(sums, each.sums, times, each.shift - shift);
+      add_rows(news.others_recent, each.pending.recent, times, each.shift - shift);
+      news.others_open += static_cast<std::uint64_t>(times) * each.pending.open;
+    };
+    for (const auto& [kept, offered] : later) {
+      if (kept != nullptr) count(*kept, -1);
+      count(*offered, 1);
+      // An agent restored from an old file is not to repeat the random streams of its lost forks.
+      if (offered->seed == seed_) news.forks = std::max(news.forks, offered->forks);
+    }
+    news.sums = nonzero_rows(sums, width);
+    if (later.empty()) return news;
+    for (const SharedChange& change : their_changes.list()) {
+      const Contribution* const author = before.find(change.author);
+      if (author == nullptr || author->version < change.version) news.changes.push_back(change);
+    }
+    return news;
+  }
+
+  /// Calls apply(), whose changes to the model's sums are not this agent's own.
+  template <class Apply>
+  void credit_to_others(const ModelInterface& model, Apply apply) {
+    std::vector<double> own = own_sums(model);
+    apply();
+    own_ = std::move(own);
+    baseline_.assign(model.sums().begin(), model.sums().end());
+  }
+
+  /// The same for rows that have been added already.
+  void credit_to_nobody(const SparseRows& rows, const ModelInterface& model) {
+    baseline_.resize(model.sums().size());
+    add_rows(baseline_, rows);
+  }
+
+  void accept(News news) {
+    known_ = std::move(news.known);
+    others_recent_ = std::move(news.others_recent);
+    others_open_ = news.others_open;
+    forks_ = news.forks;
+    holder_.reset();
+  }
+
+ private:
+  std::optional<std::uint64_t> holder() const { return version_ == 0 ? holder_ : identity_; }
+
+  void begin(const ModelInterface& model) {
+    generation_ = process_generation;
+    do {
+      identity_ = new_identity(seed_);
+    } while (known_.find(identity_) != nullptr);
+    version_ = 0;
+    own_.clear();
+    if (model.traits().merges) baseline_.assign(model.sums().begin(), model.sums().end());
+  }
+
+  PULLARM_NOINLINE void start_again(const ModelInterface& model, const DecisionBook& book) {
+    *this = continued(model, book);
+  }
+
+  std::vector<double> own_sums(const ModelInterface& model) const {
+    const std::span<const double> total = model.sums();
+    std::vector<double> own = own_;
+    own.resize(total.size());
+    for (std::size_t i = 0; i < total.size(); ++i)
+      own[i] += total[i] - (i < baseline_.size() ? baseline_[i] : 0);
+    return own;
+  }
+
+  static void require_one_past(const Contribution& a, const Contribution& b) {
+    const bool a_first = a.version < b.version;
+    const std::vector<std::uint64_t>& earlier = (a_first ? a : b).digests;
+    const std::vector<std::uint64_t>& later = (a_first ? b : a).digests;
+    // The last digest is of the whole past, and the others of its first 1, 2, 4, ... rewards.
+    const bool agree = a.version / 2 == b.version / 2 || earlier.empty()
+                           ? earlier == later
+                           : earlier.size() <= later.size() &&
+                                 std::equal(earlier.begin(), earlier.end() - 1, later.begin());
+    if (!agree) {
+      throw std::invalid_argument(
+          "cannot merge two copies of one agent that learnt different things under pullarm 0.2 or "
+          "earlier, which did not keep them apart");
+    }
+  }
+
+  std::uint64_t identity_ = 0, version_ = 0;
+  std::uint32_t generation_ = 0;
+  std::uint64_t seed_, forks_, others_open_;
+  std::vector<double> others_recent_;
+  ContributionMap known_;
+  /// The agent that this one took its open decisions from, until `known_` says so.
+  std::optional<std::uint64_t> holder_;
+  /// The own contribution is `own_`, plus the model's sums less `baseline_`.
+  std::vector<double> own_, baseline_;
+};
+
+}  // namespace pullarm::detail

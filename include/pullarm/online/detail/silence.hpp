@@ -1,0 +1,84 @@
+// Judges whether an open decision is a miss or only late. A service that reports only clicks and
+// one that reports everything, late, make the same calls; what tells them apart is how many of
+// their decisions are ever answered.
+#pragma once
+#include <algorithm>
+#include <pullarm/online/agent_state.hpp>
+
+namespace pullarm::detail {
+
+class Silence {
+ public:
+  Silence(const SilenceState& state, std::optional<double> declared)
+      : state_(state), declared_(declared.has_value()) {
+    if (declared) state_.reward = declared;
+  }
+
+  const SilenceState& state() const { return state_; }
+  bool declared() const { return declared_; }
+  double reward() const { return state_.reward.value_or(0); }
+
+  /// Whether a decision is best counted as silent from the moment it is made.
+  bool is_the_rule() const {
+    if (declared_ || !state_.reward) return declared_;
+    // Answers that are all the same are not the whole story. Others may be, and of those due by the
+    // age of expiry, a fair part would have come in the part of that age which has passed.
+    const bool only_hits =
+        state_.answers > 1 && state_.only_answer && state_.only_answer != state_.reward;
+    const double expected = only_hits ? 0.9 : 0.4 * state_.progress;
+    const std::uint64_t due = state_.reached - std::min(state_.reached, state_.withdrawn);
+    return static_cast<double>(state_.answers) < expected * static_cast<double>(due);
+  }
+
+  /// The last round whose decision, if it is still open now, is to be counted as silent.
+  std::uint64_t presumed_through(std::uint64_t now) const {
+    const bool usual = is_the_rule();
+    if (!state_.reward || state_.answers == 0 || (!usual && state_.misses > state_.expired))
+      return 0;
+    const std::uint64_t overdue = now - std::min(now, 2 * state_.longest_delay + 1);
+    return std::max(overdue, usual ? state_.newest_answered : 0);
+  }
+
+  void note_decision() { ++state_.decisions; }
+  void note_withdrawal() { ++state_.withdrawn; }
+
+  /// `later` decisions have followed the one that is settled.
+  void note_expiry(std::uint64_t later) {
+    ++state_.expired;
+    state_.progress = 1;
+    reach(later);
+  }
+
+  void note_answer(double reward, std::uint64_t round, std::uint64_t now, std::uint64_t later) {
+    if (state_.answers++ == 0) state_.only_answer = reward;
+    if (state_.only_answer != reward) state_.only_answer.reset();
+    if (state_.reward == reward) ++state_.misses;
+    state_.newest_answered = std::max(state_.newest_answered, round);
+    state_.longest_delay = std::max(state_.longest_delay, now - round);
+    reach(later);
+  }
+
+  /// The oldest open decision is `age` old, and expires with `reward` at `limit`.
+  void note_deadline(double reward, double age, double limit) {
+    if (!declared_) state_.reward = reward;
+    state_.progress = age < limit ? std::max(age / limit, 0.0) : 1;
+  }
+
+  /// A fork counts its rounds afresh.
+  SilenceState for_fork() const {
+    SilenceState state = state_;
+    state.decisions = state.reached;
+    state.newest_answered = 0;
+    return state;
+  }
+
+ private:
+  void reach(std::uint64_t later) {
+    state_.reached = std::max(state_.reached, state_.decisions - std::min(state_.decisions, later));
+  }
+
+  SilenceState state_;
+  bool declared_;
+};
+
+}  // namespace pullarm::detail
