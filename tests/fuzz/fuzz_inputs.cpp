@@ -75,15 +75,29 @@ template <NamedPolicy P>
 void load_and_use(std::string_view text, const P& policy) {
   std::string signed_text(text);
   try {
-    nlohmann::json file = io::detail::parse_shallow(text);
-    file["checksum"] = io::detail::checksum_of(file.at("agent"));
-    signed_text = file.dump();
+    nlohmann::json file = nlohmann::json::parse(text);
+    file["checksum"] =
+        io::detail::JsonChecksum(file.at("agent"), io::detail::decode_count(file.at("version")))
+            .value();
+    signed_text = nlohmann::json{{"format", "pullarm-agent"},
+                                 {"version", file["version"]},
+                                 {"checksum", file["checksum"]},
+                                 {"agent", file["agent"]}}
+                      .dump();
   } catch (const nlohmann::json::exception&) {
     signed_text = text;
   }
-  Agent agent = Agent<P>::restore(policy, io::saved_agent_from_json(signed_text).state);
+  Agent agent = Agent<P>::restore(policy, io::detail::read_agent(signed_text).state);
   try {
     for (int round = 0; round < 5; ++round) agent.update(agent.select(), 1);
+    if constexpr (!detail::has_forgetting<RuleOf<P>>) {
+      Agent copy = agent;
+      copy.expire(1, 0);
+      agent.merge(copy);
+      Agent fresh{policy, {.arms = 1, .rewards = agent.state().options.rewards}};
+      if (agent.arm(0).name.empty()) fresh.merge(agent);
+    }
+    agent.update(agent.decide(), 1);
     agent.expire(0, 0);
     agent.remove_arm(agent.add_arm());
     for (const std::size_t id : agent.arm_ids()) agent.arm(id);

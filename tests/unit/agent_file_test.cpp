@@ -21,9 +21,11 @@ struct Model {
     bool removed = false;
     double pulls = 0, sum = 0;
     std::uint64_t outstanding = 0;
+    std::uint64_t presumable = 0;  ///< Those outstanding, now or when it was removed.
   };
   std::vector<Arm> arms{3};
   std::uint64_t ignored = 0;
+  bool presumes = false;  ///< Outstanding choices may count as rewards of 0.
 
   void update(std::size_t id, double reward) {
     Arm& arm = arms[id];
@@ -32,6 +34,7 @@ struct Model {
     } else {
       arm = {false, arm.pulls + 1, arm.sum + reward,
              arm.outstanding - (arm.outstanding > 0 ? 1 : 0)};
+      arm.presumable = arm.outstanding;
     }
   }
 
@@ -42,8 +45,10 @@ struct Model {
       RC_ASSERT(view.removed == arms[id].removed);
       RC_ASSERT(view.outstanding == arms[id].outstanding);
       if (forgets) continue;
-      RC_ASSERT(view.pulls == arms[id].pulls);
-      RC_ASSERT(view.pulls == 0 || view.mean == arms[id].sum / arms[id].pulls);
+      RC_ASSERT(view.pulls >= arms[id].pulls);
+      RC_ASSERT(view.pulls <=
+                arms[id].pulls + (presumes ? static_cast<double>(arms[id].presumable) : 0));
+      RC_ASSERT(view.pulls == 0 || view.mean == arms[id].sum / view.pulls);
     }
   }
 };
@@ -58,14 +63,14 @@ void interleave(const std::string& policy) {
   AnyAgent twin = agent;
   Model model;
   for (const int action :
-       *rc::gen::container<std::vector<int>>(120, rc::gen::resize(100, rc::gen::inRange(0, 20)))) {
+       *rc::gen::container<std::vector<int>>(120, rc::gen::resize(100, rc::gen::inRange(0, 21)))) {
     const std::size_t id =
         *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, model.arms.size()));
     if (action < 8) {
       const std::size_t chosen = action < 6 ? agent.select() : agent.decide().arm;
       RC_ASSERT(chosen == (action < 6 ? twin.select() : twin.decide().arm));
       RC_ASSERT(!model.arms.at(chosen).removed);
-      ++model.arms[chosen].outstanding;
+      model.arms[chosen].presumable = ++model.arms[chosen].outstanding;
     } else if (action < 16) {
       const double reward = (action % 5) / 4.0;
       agent.update(id, reward);
@@ -79,13 +84,47 @@ void interleave(const std::string& policy) {
       twin.remove_arm(id);
       model.arms[id].removed = true;
       model.arms[id].outstanding = 0;
+    } else if (action == 18) {
+      const std::size_t expired =
+          agent.expire(2, 0, [&](const Decision& decision) { model.update(decision.arm, 0); });
+      RC_ASSERT(expired == twin.expire(2, 0));
+      model.presumes = true;
     } else {
       agent = command::restored_agent(io::to_json(agent));
     }
     model.assert_matches(agent, contains(policy, "window") || contains(policy, "discount") ||
                                     contains(policy, "restart"));
   }
-  RC_ASSERT(agent.state() == twin.state());
+  RC_ASSERT(agent.state().model == twin.state().model);
+  RC_ASSERT(agent.state().book == twin.state().book);
+}
+
+void check_holds_version_1(const AnyAgent& agent, const nlohmann::json& stored) {
+  const AgentState state = agent.state();
+  std::vector<double> sums = stored["learner"]["sums"];
+  const std::size_t width = sums.size() / 4;
+  for (const nlohmann::json& other : stored["others"]) {
+    for (std::size_t i = 0; i < other["sums"].size(); ++i)
+      sums[i] += other["sums"][i].get<double>();
+  }
+  const std::vector<double> start = stored["arms"][3]["start"];
+  for (std::size_t i = 0; i < start.size(); ++i) sums[3 * width + 3 + i] += start[i];
+  CHECK(state.model.sums == sums);
+  CHECK(state.model.window == stored["learner"]["window"].get<std::vector<double>>());
+  CHECK(state.model.evidence == stored["learner"]["evidence"].get<std::vector<double>>());
+  CHECK(state.roster.order == stored["order"].get<std::vector<std::uint32_t>>());
+  CHECK(state.book.round == stored["round"].get<std::uint64_t>());
+  CHECK(state.options.horizon == 1000);
+  CHECK(command::restored_agent(io::to_json(agent)).state() == state);
+}
+
+/// As jq or JavaScript would write it again: every number a double, and whole ones without a point.
+nlohmann::json through_doubles(nlohmann::json json) {
+  if (json.is_number()) return nlohmann::json::parse(to_text(json.get<double>()));
+  if (json.is_structured()) {
+    for (nlohmann::json& item : json) item = through_doubles(item);
+  }
+  return json;
 }
 
 }  // namespace
@@ -105,10 +144,11 @@ TEST_CASE("a restored agent continues exactly as the original would") {
   const Decision open = io::decision_from_json(io::to_json(agent.decide()));
   io::save_agent(agent, scratch.path("agent.json"));
   Agent restored = io::load_agent(scratch.path("agent.json"), Discounted{Auto{}, 0.999});
+  CHECK(restored.state() == agent.state());
   CHECK(restored.update(open, 1e9));
   agent.update(open, 1e9);
   CHECK(play(restored, costs, 3000) == play(agent, costs, 3000));
-  CHECK(restored.state() == agent.state());
+  CHECK(restored.state().model == agent.state().model);
 }
 
 TEST_CASE("version 1 files of every policy open whole") {
@@ -117,7 +157,7 @@ TEST_CASE("version 1 files of every policy open whole") {
     INFO(file.path().string());
     const std::string text = read_text(file.path());
     AnyAgent agent = command::restored_agent(text);
-    CHECK(nlohmann::json::parse(io::to_json(agent)) == nlohmann::json::parse(text));
+    check_holds_version_1(agent, nlohmann::json::parse(text)["agent"]["state"]);
     CHECK(agent.arm_ids() == std::vector<std::size_t>{0, 1, 3});
     CHECK(agent.id_of("späť \"new\"") == 3);
     CHECK(agent.outstanding() == 3);
@@ -127,6 +167,79 @@ TEST_CASE("version 1 files of every policy open whole") {
     covered.insert(agent.policy_text().name);
   }
   CHECK(covered.size() == 23);
+}
+
+TEST_CASE("a version 1 file takes its decisions' rewards, and two loads of it merge") {
+  const std::string text = read_text(PULLARM_TESTS_DIR "/agents/v1/exp3.json");
+  const Decision open = io::decision_from_json(
+      R"({"agent":7,"arm":0,"exact":true,"probability":0.2926728897058739,"round":56})");
+  AnyAgent a = command::restored_agent(text);
+  AnyAgent b = command::restored_agent(text);
+  CHECK(a.update(open, 1));
+  CHECK_FALSE(a.update(Decision{0, 59, 1, true, 7}, 1));
+  b.expire(0, 0);
+  b.merge(a);
+  // The file holds 5 of 17, and 0 of 1 from a fork.
+  CHECK(b.arm(0).pulls == 19);
+  CHECK(b.arm(0).mean == 6.0 / 19);
+
+  AgentState diverged = a.state();
+  for (auto& each : diverged.history.contributions) each.digests.push_back(1);
+  CHECK_REFUSED(b.merge(AnyAgent::restore(command::live_policy("exp3"), diverged)), "two copies");
+}
+
+TEST_CASE("version 2 files open whole") {
+  std::size_t files = 0;
+  for (const auto& file : std::filesystem::directory_iterator(PULLARM_TESTS_DIR "/agents/v2")) {
+    INFO(file.path().string());
+    const std::string text = read_text(file.path());
+    AnyAgent agent = command::restored_agent(text);
+    CHECK(nlohmann::json::parse(io::to_json(agent)) == nlohmann::json::parse(text));
+    CHECK(agent.arm_ids() == std::vector<std::size_t>{0, 1, 3});
+    CHECK(agent.ignored_rewards() == 1);
+    const std::uint64_t open = agent.outstanding();
+    CHECK(agent.expire_until(1e9, 0) == open - 1);
+    play(agent, coins, 100);
+    ++files;
+  }
+  CHECK(files == 7);
+}
+
+TEST_CASE("an agent and a decision survive tools that hold every number as a double") {
+  Agent root{Exp3{}, {.arms = 4, .rewards = {-1, 1}, .seed = ~std::uint64_t{0}}};
+  Agent agent = root.fork();
+  play(agent, coins, 50);
+  const Decision open = agent.decide_at(1.8e18);
+  const auto passed_on = [](const auto& value) {
+    return through_doubles(nlohmann::json::parse(io::to_json(value))).dump(2);
+  };
+  Agent restored = io::agent_from_json(passed_on(agent), Exp3{});
+  CHECK(restored.state() == agent.state());
+  CHECK(io::decision_from_json(passed_on(open)) == open);
+
+  // A decision from version 1 has the whole seed for its agent.
+  AgentState state = agent.state();
+  state.decisions.back().agent = 14755789237687460190U;
+  Decision rounded = open;
+  rounded.agent = 14755789237687460000U;
+  CHECK(Agent<Exp3>::restore({}, state).update(rounded, 1));
+}
+
+TEST_CASE("the two sides of a POSIX fork() merge without loss") {
+  const Scratch scratch;
+  Agent agent{Ucb1{}, {.arms = 1, .rewards = {0, 1}}};
+  agent.update(0, 0);
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  agent.update(0, child == 0 ? 1 : 0.5);
+  if (child == 0) {
+    io::save_agent(agent, scratch.path("child.json"));
+    _exit(0);
+  }
+  waitpid(child, nullptr, 0);
+  agent.merge(io::load_agent(scratch.path("child.json"), Ucb1{}));
+  CHECK(agent.arm(0).pulls == 3);
+  CHECK(agent.arm(0).mean == 0.5);
 }
 
 TEST_CASE("a truncated or corrupt file, another policy's or a later version's is refused") {
@@ -140,16 +253,21 @@ TEST_CASE("a truncated or corrupt file, another policy's or a later version's is
                 "truncated or corrupt");
   CHECK_REFUSED(io::agent_from_json("", Ucb1{}), "truncated or corrupt");
   CHECK_REFUSED(io::agent_from_json("[1]", Ucb1{}), "not a saved pullarm agent");
-  CHECK_REFUSED(io::agent_from_json(std::string(100'000, '['), Ucb1{}), "nested");
+  CHECK_REFUSED(
+      io::agent_from_json(edited("\"keys\":", "\"x\":" + std::string(100'000, '[') +
+                                                  std::string(100'000, ']') + ",\"keys\":"),
+                          Ucb1{}),
+      "nested");
   CHECK_REFUSED(io::agent_from_json(edited("\"round\":50", "\"round\":51"), Ucb1{}), "checksum");
-  CHECK_REFUSED(io::agent_from_json(edited("\"version\":1", "\"version\":2"), Ucb1{}), "version 2");
+  CHECK_REFUSED(io::agent_from_json(edited("\"version\":2}", "\"version\":3}"), Ucb1{}),
+                "version 3");
   CHECK_REFUSED(io::agent_from_json(text, Aoucb{}), "saved with the policy ucb1");
   CHECK_REFUSED(io::agent_from_json(text, Ucb1{2}), "scale=2");
   CHECK_REFUSED(io::load_agent("/no/such/agent.json", Ucb1{}), "/no/such/agent.json: No such file");
   CHECK(io::agent_from_json(nlohmann::json::parse(text).dump(4), Ucb1{}).state() == agent.state());
 
   AgentState state = agent.state();
-  state.order[0] = 9;
+  state.roster.order[0] = 9;
   CHECK_REFUSED(Agent<Ucb1>::restore({}, state), "damaged");
   CHECK_REFUSED(Agent<Thompson>::restore({}, agent.state()), "damaged");
 }
@@ -179,4 +297,7 @@ TEST_CASE("a process killed while saving leaves the old file or the new one, who
     const std::string found = read_text(path);
     CHECK((found == old_text || found == new_text));
   }
+  io::save_agent(agent, path);
+  const std::filesystem::directory_iterator left(std::filesystem::path(path).parent_path());
+  CHECK(std::distance(left, {}) == 1);
 }

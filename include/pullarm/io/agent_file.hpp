@@ -1,15 +1,14 @@
-// Saves and restores an agent. docs/agent.md describes the format.
+// Saves and restores an agent. docs/saved-agents.md describes the format.
 #pragma once
-#include <boost/crc.hpp>
-#include <pullarm/io/agent_json.hpp>
+#include <pullarm/io/agent/checksum.hpp>
+#include <pullarm/io/agent/version_1.hpp>
 #include <pullarm/io/write_file.hpp>
 #include <pullarm/online/agent.hpp>
-
 #include <pullarm/online/shared_agent.hpp>
 
 namespace pullarm::io {
 
-inline constexpr std::uint64_t agent_format_version = 1;
+inline constexpr std::uint64_t agent_format_version = 2;
 inline constexpr std::uint64_t largest_agent_file = std::uint64_t{1} << 30;  ///< In bytes.
 
 /// A file's contents, not yet tied to a policy's type.
@@ -20,106 +19,60 @@ struct SavedAgent {
 
 namespace detail {
 
-/// Over each value rather than over the text, so that it survives reformatting and does not depend
-/// on how a JSON library prints numbers.
-inline void add_to_checksum(boost::crc_32_type& crc, const nlohmann::json& json) {
-  const auto add_text = [&](const std::string& text) {
-    crc.process_bytes(text.c_str(), text.size() + 1);
-  };
-  if (json.is_structured()) {
-    for (auto item = json.begin(); item != json.end(); ++item) {
-      if (json.is_object()) add_text(item.key());
-      add_to_checksum(crc, *item);
-    }
-    crc.process_byte(']');
-  } else if (json.is_number()) {
-    const std::uint64_t bits = json.is_number_float()
-                                   ? __builtin_bit_cast(std::uint64_t, json.get<double>())
-                                   : json.get<std::uint64_t>();
-    for (int shift = 0; shift < 64; shift += 8)
-      crc.process_byte(static_cast<unsigned char>(bits >> shift));
-  } else {
-    add_text(json.is_string() ? json.get<std::string>() : json.dump());
-  }
-}
-
-inline std::uint32_t checksum_of(const nlohmann::json& json) {
-  boost::crc_32_type crc;
-  add_to_checksum(crc, json);
-  return crc.checksum();
-}
-
-inline nlohmann::json parse_shallow(std::string_view text) {
-  return nlohmann::json::parse(text, [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    if (depth > 16) throw std::invalid_argument("it is nested too deeply to be a saved agent");
-    return true;
-  });
-}
-
-}  // namespace detail
-
-inline std::string to_json(SavedAgent saved) {
-  if (saved.policy.name.empty()) {
+inline nlohmann::json agent_document(const PolicyText& policy, const AgentStateView& state) {
+  if (policy.name.empty())
     throw std::invalid_argument("to be saved, a policy needs name() and keys()");
-  }
-  nlohmann::json keys = nlohmann::json::object();
-  for (const Key& key : saved.policy.keys) keys[key.name] = key.value;
-  nlohmann::json agent{
-      {"policy", saved.policy.name}, {"keys", keys}, {"state", detail::encode(saved.state)}};
-  const std::uint32_t checksum = detail::checksum_of(agent);
-  const nlohmann::json file{{"format", "pullarm-agent"},
-                            {"version", agent_format_version},
-                            {"checksum", checksum},
-                            {"agent", std::move(agent)}};
   try {
-    std::string text = file.dump() + "\n";
-    require_count("a saved agent's size in bytes", text.size(), 0, largest_agent_file);
-    return text;
+    for (const auto& arm : state.roster.arms) nlohmann::json(arm.name).dump();
   } catch (const nlohmann::json::type_error&) {
     throw std::invalid_argument("to be saved, the arms' names must be UTF-8");
   }
+  nlohmann::json file{{"format", "pullarm-agent"}, {"version", agent_format_version}};
+  nlohmann::json& agent = file["agent"];
+  agent["policy"] = policy.name;
+  agent["keys"] = nlohmann::json::object();
+  for (const Key& key : policy.keys) agent["keys"][key.name] = key.value;
+  agent["state"] = encode(state);
+  file["checksum"] = JsonChecksum(agent, agent_format_version).value();
+  return file;
 }
 
-inline SavedAgent saved_agent_from_json(std::string_view text) {
+inline void require_agent_fits(std::uint64_t bytes) {
+  require_count("a saved agent's size in bytes", bytes, 0, largest_agent_file);
+}
+
+/// The source is text or a stream.
+template <class Source>
+SavedAgent read_agent(Source&& source) {
   try {
-    const nlohmann::json file = detail::parse_shallow(text);
-    if (!file.is_object() || file.value("format", "") != "pullarm-agent")
+    const nlohmann::json file = nlohmann::json::parse(std::forward<Source>(source));
+    if (!file.is_object() || !file.contains("format") || file["format"] != "pullarm-agent")
       throw std::invalid_argument("it is not a saved pullarm agent");
-    const auto version = detail::decode<std::uint64_t>(file.at("version"));
-    if (version != agent_format_version) {
+    const std::uint64_t version = decode_count(file.at("version"));
+    if (version == 0 || version > agent_format_version) {
       throw std::invalid_argument("it has format version " + std::to_string(version) +
-                                  ", and this pullarm reads version " +
+                                  ", and this pullarm reads up to version " +
                                   std::to_string(agent_format_version) + "; use a later pullarm");
     }
     const nlohmann::json& agent = file.at("agent");
-    if (file.at("checksum") != detail::checksum_of(agent))
-      throw std::invalid_argument("it is corrupt: its checksum does not match");
+    if (file.at("checksum") != JsonChecksum(agent, version).value()) {
+      throw std::invalid_argument(
+          std::string("it is corrupt: its checksum does not match") +
+          (version == 1 ? "; jq and JavaScript round the numbers in a version 1 file" : ""));
+    }
+    const nlohmann::json& state = agent.at("state");
     SavedAgent saved{{agent.at("policy").get<std::string>(), {}},
-                     detail::decode<AgentState>(agent.at("state"))};
+                     version == 1 ? Version1Reader(state).state() : decode<AgentState>(state)};
     for (const auto& [name, value] : agent.at("keys").items())
-      saved.policy.keys.push_back({name, value.get<std::string>()});
+      saved.policy.keys.push_back({name, value.template get<std::string>()});
     return saved;
   } catch (const nlohmann::json::exception& error) {
     throw std::invalid_argument(std::string("it is truncated or corrupt: ") + error.what());
   }
 }
 
-template <LiveAgent A>
-std::string to_json(const A& agent) {
-  return to_json(SavedAgent{agent.policy_text(), agent.state()});
-}
-
-/// The file is replaced in one step: a kill or a full disk leaves the old one whole.
-template <LiveAgent A>
-void save_agent(const A& agent, const std::filesystem::path& path) {
-  const std::string text = to_json(agent);
-  write_file(path, [&](std::ostream& out) { out << text; });
-}
-
-/// Refuses the text unless it was saved with this policy and these parameters.
 template <NamedPolicy P>
-Agent<P> agent_from_json(std::string_view text, const P& policy) {
-  SavedAgent saved = saved_agent_from_json(text);
+Agent<P> restore_as(SavedAgent saved, const P& policy) {
   const PolicyText wanted = full_text(policy);
   if (saved.policy != wanted) {
     throw std::invalid_argument("it was saved with the policy " + saved.policy.joined() + ", not " +
@@ -128,20 +81,16 @@ Agent<P> agent_from_json(std::string_view text, const P& policy) {
   return Agent<P>::restore(policy, std::move(saved.state));
 }
 
-namespace detail {
-
-template <class FromJson>
-auto load_with(const std::filesystem::path& path, FromJson from_json) {
+template <std::invocable<SavedAgent> Restore>
+auto load_with(const std::filesystem::path& path, Restore restore) {
   try {
     std::error_code error;
     const std::uint64_t size = std::filesystem::file_size(path, error);
     if (error) throw std::invalid_argument(error.message());
-    std::string text(require_count("its size in bytes", size, 0, largest_agent_file), '\0');
+    require_agent_fits(size);
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::invalid_argument("it cannot be read");
-    // To its end, not to that size: another process may have replaced it since.
-    text.assign(std::istreambuf_iterator<char>(file), {});
-    return from_json(text);
+    return restore(read_agent(file));
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument(path.string() + ": " + error.what());
   }
@@ -149,17 +98,42 @@ auto load_with(const std::filesystem::path& path, FromJson from_json) {
 
 }  // namespace detail
 
-template <NamedPolicy P>
-Agent<P> load_agent(const std::filesystem::path& path, const P& policy) {
-  return detail::load_with(path,
-                           [&](const std::string& text) { return agent_from_json(text, policy); });
+template <LiveAgent A>
+std::string to_json(const A& agent) {
+  std::string text = detail::agent_document(agent.policy_text(), agent.state_view()).dump() + "\n";
+  detail::require_agent_fits(text.size());
+  return text;
 }
 
-inline std::string to_json(Decision decision) { return detail::encode(decision).dump(); }
+/// The file is replaced in one step: a kill or a full disk leaves the old one whole.
+template <LiveAgent A>
+void save_agent(const A& agent, const std::filesystem::path& path) {
+  const nlohmann::json file = detail::agent_document(agent.policy_text(), agent.state_view());
+  write_file(path, [&](std::ostream& out) {
+    out << file << '\n';
+    // A pipe has no position.
+    detail::require_agent_fits(
+        static_cast<std::uint64_t>(std::max<std::streamoff>(out.tellp(), 0)));
+  });
+}
+
+/// Refuses the text unless it was saved with this policy and these parameters.
+template <NamedPolicy P>
+Agent<P> agent_from_json(std::string_view text, const P& policy) {
+  return detail::restore_as(detail::read_agent(text), policy);
+}
+
+template <NamedPolicy P>
+Agent<P> load_agent(const std::filesystem::path& path, const P& policy) {
+  return detail::load_with(
+      path, [&](SavedAgent saved) { return detail::restore_as(std::move(saved), policy); });
+}
+
+inline std::string to_json(const Decision& decision) { return detail::encode(decision).dump(); }
 
 inline Decision decision_from_json(std::string_view text) {
   try {
-    return detail::decode<Decision>(detail::parse_shallow(text));
+    return detail::decode<Decision>(nlohmann::json::parse(text));
   } catch (const nlohmann::json::exception& error) {
     throw std::invalid_argument(std::string("not a decision: ") + error.what());
   }

@@ -6,13 +6,20 @@
 
 namespace pullarm::io {
 
-inline AnyAgent any_agent_from_json(std::string_view text) {
-  SavedAgent saved = saved_agent_from_json(text);
+namespace detail {
+
+inline AnyAgent restore_any(SavedAgent saved) {
   return AnyAgent::restore(any_policy(parse_policy(saved.policy)), std::move(saved.state));
 }
 
+}  // namespace detail
+
+inline AnyAgent any_agent_from_json(std::string_view text) {
+  return detail::restore_any(detail::read_agent(text));
+}
+
 inline AnyAgent load_any_agent(const std::filesystem::path& path) {
-  return detail::load_with(path, any_agent_from_json);
+  return detail::load_with(path, detail::restore_any);
 }
 
 }  // namespace pullarm::io
