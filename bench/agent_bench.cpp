@@ -1,4 +1,5 @@
-// The cost of select() plus update(), with the reward drawn beforehand.
+// The cost of select() plus update(), with the reward drawn beforehand, and of a service's chores.
+#include <pullarm/io/agent_file.hpp>
 #include <pullarm/pullarm.hpp>
 
 #include "timing.hpp"
@@ -44,6 +45,71 @@ void add(const std::string& name, const P& policy, bool on_coins = false) {
         ->Unit(benchmark::kMillisecond);
   }
 }
+
+/// Only clicks are reported, and `open` decisions await theirs.
+Agent<Softmax> serve_clicks(std::uint64_t impressions, std::uint64_t open) {
+  Agent agent{Softmax{}, {.arms = 5, .rewards = {0, 1}}};
+  Engine engine(1);
+  for (std::uint64_t t = 0; t < impressions; ++t) {
+    const Decision decision = agent.decide();
+    if (engine.uniform() < 0.02) agent.update(decision, 1);
+    agent.expire(open, 0);
+  }
+  return agent;
+}
+
+void time_recipe(benchmark::State& state) {
+  for ([[maybe_unused]] auto iteration : state)
+    benchmark::DoNotOptimize(serve_clicks(200'000, 20'000).outstanding());
+  report_cost(state, "round", 200'000);
+}
+
+void time_file(benchmark::State& state, bool loads) {
+  const auto open = static_cast<std::uint64_t>(state.range(0));
+  const Agent agent = serve_clicks(open, open);
+  const io::TemporaryPath file(std::filesystem::temp_directory_path() / "agent");
+  io::save_agent(agent, file.path());
+  for ([[maybe_unused]] auto iteration : state) {
+    if (loads) benchmark::DoNotOptimize(io::load_agent(file.path(), Softmax{}).outstanding());
+    if (!loads) io::save_agent(agent, file.path());
+  }
+  report_cost(state, "decision", static_cast<double>(open));
+}
+
+void time_forks(benchmark::State& state) {
+  for ([[maybe_unused]] auto iteration : state) {
+    Agent root({.arms = 5, .rewards = {0, 1}});
+    for (std::int64_t i = 0; i < state.range(0); ++i) {
+      Agent worker = root.fork();
+      worker.update(worker.select(), static_cast<double>(i % 2));
+      root.merge(worker);
+    }
+  }
+  report_cost(state, "fork", static_cast<double>(state.range(0)));
+}
+
+void time_removals(benchmark::State& state) {
+  const auto arms = static_cast<std::size_t>(state.range(0));
+  for ([[maybe_unused]] auto iteration : state) {
+    Agent agent({.arms = arms, .rewards = {0, 1}});
+    for (std::size_t id = 1; id < arms; ++id) agent.remove_arm(id);
+  }
+  report_cost(state, "arm", static_cast<double>(arms));
+}
+
+[[maybe_unused]] const bool chores_registered = [] {
+  benchmark::RegisterBenchmark("service/clicks", time_recipe)->Unit(benchmark::kMillisecond);
+  for (auto* const chore : {benchmark::RegisterBenchmark("service/save", time_file, false),
+                            benchmark::RegisterBenchmark("service/load", time_file, true),
+                            benchmark::RegisterBenchmark("service/remove", time_removals)}) {
+    chore->Arg(10'000)->Arg(1'000'000)->Unit(benchmark::kMillisecond)->UseRealTime();
+  }
+  benchmark::RegisterBenchmark("service/fork", time_forks)
+      ->Arg(1000)
+      ->Arg(100'000)
+      ->Unit(benchmark::kMillisecond);
+  return true;
+}();
 
 [[maybe_unused]] const bool agents_registered = [] {
   add("auto", Auto{});

@@ -75,7 +75,65 @@ TEST_CASE("an agent restored from an old save catches up from its workers") {
   restored.merge(worker);
   restored.expire(0, 0);
   CHECK(restored.arm(0).pulls == 1);
-  CHECK(restored.fork().decide().agent != worker.decide().agent);
+  CHECK(restored.arm(0).mean == 1);
+  CHECK(restored.fork().state().options.seed != worker.state().options.seed);
+}
+
+TEST_CASE("copies, and agents with one seed, choose alike and merge without loss") {
+  AnyAgent original = agent_for("thompson", {.arms = 3, .rewards = {0, 1}});
+  play(original, coins, 1000);
+  AnyAgent copy = original;
+  CHECK(play(copy, coins, 7) == play(original, coins, 7));
+  AnyAgent stranger = agent_for("thompson", {.arms = 3, .rewards = {0, 1}});
+  play(stranger, coins, 20);
+  original.merge(copy);
+  original.merge(stranger);
+  CHECK(total_pulls(original) == 1034);
+}
+
+TEST_CASE("a reward for a decision lost in a restart settles no other, and is counted") {
+  Agent agent{Ucb1{}, {.arms = 1, .rewards = {0, 1}}};
+  Agent restored = agent;
+  const Decision lost = agent.decide();
+  const Decision lost_with_its_arm = agent.decide({agent.add_arm()});
+  const Decision fresh = restored.decide();
+  CHECK(lost.round == fresh.round);
+  CHECK_FALSE(restored.update(lost, 1));
+  CHECK_FALSE(restored.update(lost_with_its_arm, 1));
+  CHECK_FALSE(restored.cancel(lost));
+  CHECK(restored.update(fresh, 0));
+  CHECK(restored.arm(0).mean == 0);
+  CHECK(restored.ignored_rewards() == 2);
+}
+
+TEST_CASE("the clicks of a dead worker's merged impressions still count, once") {
+  Agent root{Ucb1{}, {.arms = 1, .rewards = {0, 1}, .unreported = 0}};
+  Agent worker = root.fork();
+  const std::vector shown{worker.decide(), worker.decide()};
+  worker.update(shown[0], 1);
+  root.merge(worker);
+  Agent successor = root.fork();
+  CHECK_FALSE(successor.update(shown[0], 1));
+  CHECK(successor.update(shown[1], 1));
+  CHECK_FALSE(successor.update(shown[1], 1));
+  root.merge(successor);
+  CHECK(root.arm(0).pulls == 2);
+  CHECK(root.arm(0).mean == 1);
+}
+
+TEST_CASE("a service that is saved again and again does not grow") {
+  Agent agent{Ucb1{}, {.arms = 3, .rewards = {0, 1}}};
+  std::deque<Decision> open;
+  std::size_t most = 0;
+  for (int round = 0; round < 30'000; ++round) {
+    open.push_back(agent.decide());
+    if (round < 100) continue;
+    agent.update(open.front(), round % 2);
+    open.pop_front();
+    if (round % 50 == 0) most = std::max(most, agent.state_view().shared_changes.size());
+  }
+  CHECK(most <= 3 * (1024 + 101));
+  CHECK(agent.state().history.contributions.size() == 1);
 }
 
 TEST_CASE("forks have their own random streams") {
@@ -113,13 +171,8 @@ TEST_CASE("merging carries added and removed arms, and refuses what it cannot re
   CHECK(root.arm_ids() == std::vector<std::size_t>{1, 2});
   CHECK(root.arm(root.id_of("c")).mean == 1);
 
-  Agent copy = root;
-  copy.update(1, 0);
-  root.update(1, 1);
-  root.update(1, 1);
   rival.add_arm("other");
   const AgentState before = root.state();
-  CHECK_REFUSED(root.merge(copy), "fork()");
   CHECK_REFUSED(root.merge(rival), "arm 2 is 'c'");
   CHECK_REFUSED(root.merge(Agent{Ucb1{2}, {.arms = 2, .rewards = {0, 1}}}), "scale=1");
   CHECK_REFUSED(root.merge(Agent{Ucb1{}, {.arms = 2, .rewards = {0, 2}}}), "described differently");

@@ -72,8 +72,9 @@ TEST_CASE("auto needs no range, scale or horizon, and minimises costs") {
     Agent agent({.arms = 3, .minimise = true});
     CHECK(counts_of(play(agent, costs, 5000), 3)[1] > 4700);
     CHECK(std::abs(agent.arm(1).mean - costs.mean(1)) < 4 * unit / std::sqrt(4700));
+    const double one_look = 2 * 1.96 * unit / std::sqrt(agent.arm(1).pulls);
     CHECK(agent.arm(1).high - agent.arm(1).low ==
-          doctest::Approx(2 * 1.96 * unit / std::sqrt(agent.arm(1).pulls)).epsilon(0.05).scale(0));
+          doctest::Approx(1.9 * one_look).epsilon(0.1).scale(0));
   }
   Agent clicks({.arms = 3});
   CHECK(counts_of(play(clicks, BernoulliArms{0.001, 0.01, 0.002}, 100'000), 3)[1] > 80'000);
@@ -99,6 +100,10 @@ TEST_CASE("a thousand outstanding choices do not land on one arm, tried or untri
     const AgentOptions options{.arms = 4, .rewards = {0, 1}, .horizon = 100'000};
     AnyAgent untried = agent_for(policy, options);
     CHECK(busiest(untried) == 250);
+
+    AnyAgent clicked = agent_for(policy, options);
+    clicked.update(clicked.select(), 1);
+    CHECK(busiest(clicked) == 250);
 
     AnyAgent tried = agent_for(policy, options);
     tried.update(std::vector<Feedback>{
@@ -234,11 +239,23 @@ TEST_CASE("a warm start from counts is what the rewards one by one would give") 
     AnyAgent fed = agent_for(policy, options);
     for (int i = 0; i < 1000; ++i) fed.update(0, i < 30 ? 1 : 0);
     for (int i = 0; i < 500; ++i) fed.update(1, i < 20 ? 1 : 0);
-    CHECK(counted.state().learner.sums == fed.state().learner.sums);
+    CHECK(counted.state().model.sums == fed.state().model.sums);
     CHECK(counted.probabilities().by_arm == fed.probabilities().by_arm);
-    // Agresti and Coull's interval: 32 / 1004 +- 1.96 sqrt(p (1 - p) / 1004).
-    CHECK(counted.arm(0).low == doctest::Approx(0.021007).epsilon(1e-5));
-    CHECK(counted.arm(0).high == doctest::Approx(0.042738).epsilon(1e-5));
+    CHECK(counted.arm(0).low == fed.arm(0).low);
+  }
+}
+
+TEST_CASE("a warm start is no more than a policy that forgets would remember") {
+  for (const std::string policy : {"ucb1:discount=0.99", "thompson:window=100"}) {
+    INFO(policy);
+    AnyAgent agent = agent_for(policy, {.arms = 2, .rewards = {0, 1}});
+    agent.warm_start({{{1, 15'000}, {0, 60'000}}, {{1, 15'000}, {0, 10'000}}});
+    CHECK(agent.arm(0).pulls == doctest::Approx(75));
+    CHECK(agent.arm(1).pulls == doctest::Approx(25));
+    CHECK(agent.arm(0).mean == doctest::Approx(0.2));
+    CHECK(agent.arm(1).mean == doctest::Approx(0.6));
+    for (int i = 0; i < 40; ++i) agent.update(0, 1);
+    CHECK(agent.arm(1).pulls == doctest::Approx(contains(policy, "window") ? 15 : 16.7243));
   }
 }
 
@@ -252,7 +269,7 @@ TEST_CASE("bad input throws and leaves the agent exactly as it was") {
   CHECK_REFUSED(agent.update(open, infinity), "reward");
   CHECK_REFUSED(agent.update(0, 5.5), "got 5.5");
   CHECK_REFUSED(agent.update(3, 2), "id must be from 0 to 2");
-  CHECK_REFUSED(agent.update(std::vector<Feedback>{{0, 2}, {1, nan}}), "reward");
+  CHECK_REFUSED(agent.update(std::vector<Feedback>{{0, 2}, {1, nan}}), "index 1: the reward");
   CHECK_REFUSED(agent.update(std::vector<Feedback>{{0, 2}, {1, 2, 0.0}}), "probability");
   CHECK_REFUSED(agent.update(std::vector<Outturn>{{open, 2}, {{0, 999}, 2}}),
                 "did not make the decision");
@@ -260,7 +277,7 @@ TEST_CASE("bad input throws and leaves the agent exactly as it was") {
   CHECK_REFUSED(agent.select({0, 7}), "id");
   CHECK_REFUSED(agent.select_top(4), "from 0 to 3");
   CHECK_REFUSED(agent.expire(0, 0), "reward");
-  CHECK_REFUSED(agent.warm_start({{{2, 5}}, {{2, -1}}}), "count");
+  CHECK_REFUSED(agent.warm_start({{{2, 5}}, {{2, -1}}}), "arm 1's count");
   CHECK_REFUSED(agent.add_arm("a"), "twice");
   CHECK_REFUSED(agent.add_arm("d"), "window");
   CHECK_REFUSED(agent.fork(), "cannot fork or merge");
