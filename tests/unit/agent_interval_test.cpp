@@ -98,6 +98,17 @@ TEST_CASE("clicks that come before any miss do not make a sure winner, here or a
   CHECK(root.arm(0).high < 0.02);
 }
 
+TEST_CASE("rewards that name only their arm do not hide the silent decisions") {
+  AnyAgent agent = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+  Engine engine(1);
+  for (int t = 1; t <= 20'000; ++t) {
+    agent.decide();
+    if (engine.uniform() < 0.5) agent.update(0, engine.uniform());
+    agent.expire(5000, 0);
+    if (t % 1000 == 0) CHECK(covers(agent.arm(0), 0.25));
+  }
+}
+
 TEST_CASE("with no range there is no bound without evidence, and revenue is then covered") {
   AnyAgent zeros = agent_for("auto", {.arms = 1});
   for (int i = 0; i < 53; ++i) zeros.update(0, 0);

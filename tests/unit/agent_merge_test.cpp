@@ -112,6 +112,9 @@ TEST_CASE("the clicks of a dead worker's merged impressions still count, once") 
   const std::vector shown{worker.decide(), worker.decide()};
   worker.update(shown[0], 1);
   root.merge(worker);
+  Agent restored = worker;
+  restored.expire(100, 0);
+  root.merge(restored);
   Agent successor = root.fork();
   CHECK_FALSE(successor.update(shown[0], 1));
   CHECK(successor.update(shown[1], 1));
@@ -119,6 +122,57 @@ TEST_CASE("the clicks of a dead worker's merged impressions still count, once") 
   root.merge(successor);
   CHECK(root.arm(0).pulls == 2);
   CHECK(root.arm(0).mean == 1);
+}
+
+TEST_CASE("the open decisions of discarded forks lapse") {
+  Agent root{Ucb1{}, {.arms = 1, .rewards = {0, 1}, .unreported = 0}};
+  for (int batch = 0; batch < 200; ++batch) {
+    Agent worker = root.fork();
+    std::vector<Decision> shown(1000);
+    for (Decision& decision : shown) decision = worker.decide();
+    worker.expire(1000, 0);
+    root.merge(worker);
+    for (std::size_t i = 0; i < 1000; i += 100) REQUIRE(root.update(shown[i], 1));
+  }
+  CHECK(root.arm(0).mean == 0.01);
+  CHECK(root.arm(0).high < 0.02);
+  CHECK(root.state().history.others_open < 80'000);
+}
+
+TEST_CASE("rewards that name only their arm are all kept when copies merge") {
+  for (const bool decides : {false, true}) {
+    Agent original{Ucb1{}, {.arms = 1, .rewards = {0, 1}, .unreported = 0}};
+    static_cast<void>(decides ? original.decide().arm : original.select());
+    Agent copy = original;
+    Agent cancels = original;
+    Agent cancels_too = original;
+    original.update(0, 1);
+    copy.update(0, 1);
+    original.merge(copy);
+    CHECK(original.arm(0).pulls == 2);
+    CHECK(original.arm(0).mean == 1);
+    cancels.cancel(0);
+    cancels_too.cancel(0);
+    cancels.merge(cancels_too);
+    CHECK(cancels.arm(0).pulls == 0);
+  }
+}
+
+TEST_CASE("a worker restored from a very old save does not settle again what it settled then") {
+  Agent root{Ucb1{}, {.arms = 1, .rewards = {0, 1}}};
+  Agent worker = root.fork();
+  std::deque<Decision> open(100);
+  for (Decision& decision : open) decision = worker.decide();
+  Agent restored = worker;
+  for (int round = 0; round < 10'000; ++round) {
+    worker.update(open.front(), round % 2);
+    open.pop_front();
+    open.push_back(worker.decide());
+    if (round % 50 == 49) root.merge(Agent(worker));
+  }
+  restored.merge(root);
+  CHECK(restored.expire(0, 0) == 0);
+  CHECK(restored.arm(0).pulls == 10'000);
 }
 
 TEST_CASE("a service that is saved again and again does not grow") {

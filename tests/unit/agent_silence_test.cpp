@@ -157,6 +157,41 @@ TEST_CASE("an agent whose every outcome is reported is no worse for tidying up")
   check("auto", GaussianArms{{10, 1}, {10.5, 1}, {11, 1}});
 }
 
+TEST_CASE("the first reported miss takes back what early successes had suggested") {
+  AnyAgent agent = agent_for("auto", clicks_of_two);
+  std::vector<Decision> made(200);
+  for (Decision& decision : made) decision = agent.decide({0});
+  for (const std::size_t i : {20U, 40U, 60U}) agent.update(made[i], 1);
+  agent.expire(20'000, 0);
+  CHECK(agent.arm(0).pulls == 61);
+  agent.update(made[80], 0);
+  agent.expire(20'000, 0);
+  CHECK(agent.arm(0).pulls == 4);
+}
+
+TEST_CASE(
+    "silence is still presumed where most decisions pay, in any amount, or a miss is reported") {
+  for (const bool amounts_vary : {false, true}) {
+    AnyAgent agent = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+    Engine engine(1);
+    InFlight<Outturn> paid;
+    double new_arms = 0;
+    for (std::uint64_t t = 0; t < 20'000; ++t) {
+      if (t == 12'000) agent.add_arm();
+      const Decision decision = agent.decide();
+      new_arms += static_cast<double>(decision.arm);
+      const bool pays = engine.uniform() < (decision.arm == 0 ? 0.6 : 0.1);
+      if (pays || t % 1000 == 0)
+        paid.send(t + engine.below(3000), {decision, !pays          ? 0
+                                                     : amounts_vary ? engine.uniform()
+                                                                    : 1});
+      paid.deliver(t, [&](const Outturn& late) { agent.update(late.decision, late.reward); });
+      agent.expire(4000, 0);
+    }
+    CHECK(new_arms < 300);
+  }
+}
+
 TEST_CASE("with `unreported`, leaving out the misses changes no choice") {
   const BernoulliArms coins{0.1, 0.3, 0.2};
   for (const std::string& policy : every_policy()) {
@@ -190,10 +225,10 @@ TEST_CASE("a late click corrects what is remembered of its impression") {
     CHECK(agent.update(first, 1));
     return agent.arm(0);
   };
-  // Weights of 1/4, 1/2 and 1.
-  CHECK(after_click("ucb1:discount=0.5", 2).mean == doctest::Approx(1.0 / 7));
+  // The first miss has a weight of 1/4 by then, beside 1/2 and 1.
+  CHECK(after_click("ucb1:discount=0.5", 2).mean == doctest::Approx(0.4));
   CHECK(after_click("ucb1:window=4", 3).mean == 0.25);
-  CHECK(after_click("ucb1:window=4", 4).mean == 0);
+  CHECK(after_click("ucb1:window=4", 4).mean == 0.25);
   CHECK(after_click("ucb1:restart=0.5", 3).mean == 0.25);
 
   AnyAgent costs =
@@ -220,5 +255,8 @@ TEST_CASE("expiry hands over its decisions, and can go by the caller's clock") {
   CHECK(expired == std::vector{made[0], made[2], made[3], made[4]});
   CHECK_FALSE(agent.update(made[0], 1));
   CHECK(agent.ignored_rewards() == 1);
+  agent.decide_at(1e12);
+  agent.decide_at(200);
+  CHECK(agent.expire_until(200, 0) == 2);
   CHECK_REFUSED(agent.decide_at(std::nan("")), "the time");
 }

@@ -215,7 +215,7 @@ class Agent {
   std::size_t expire_until(double time, double reward, Expired expired = pass) {
     require_finite("the time", time);
     const auto& records = book_.queue().records();
-    const double now = records.empty() || records.back().time == infinity
+    const double now = records.empty() || records.back().time == detail::no_time
                            ? time
                            : std::max(time, records.back().time);
     const auto age_of = [&](const detail::DecisionRecord& record) { return now - record.time; };
@@ -350,7 +350,7 @@ class Agent {
     return chosen;
   }
 
-  Decision decide_from(const detail::Offer& offer, double time = infinity) {
+  Decision decide_from(const detail::Offer& offer, double time = detail::no_time) {
     const auto choice = chooser(offer);
     detail::Mixture mixture = choice.mixture();
     const std::size_t slot = choice.draw_from(mixture);
@@ -408,7 +408,7 @@ class Agent {
     }
     const std::optional<double> silence = history_.presumed_elsewhere(decision, book_);
     if (!silence || decision.arm >= roster_.ids() || roster_.removed(decision.arm) ||
-        model_->pulls(decision.arm) == 0)
+        model_->pulls(decision.arm) == 0 || !book_.may_settle_for_another(decision))
       return book_.ignore();
     book_.settle_for_another(telling().erased(), decision, *silence, facing(reward));
     return true;

@@ -31,6 +31,7 @@ struct SparseRows {
 
 /// Rewards lie within limits::reward, so this stands for none.
 inline constexpr double no_reward = 1e101;
+inline constexpr double no_time = 1e101;
 
 /// The part whose layout depends on the rule.
 struct ModelState {
@@ -52,18 +53,19 @@ struct ModelState {
   bool operator==(const ModelState&) const = default;
 };
 
-/// Where copies of an agent disagree about a decision, the later stage stands.
+/// Where copies of an agent settle a decision differently, the later stage stands.
 enum class Stage : std::uint8_t { waiting, presumed, expired, withdrawn, answered };
 
 struct DecisionRecord {
   std::uint64_t agent = 0, round = 0;
   double probability = 1;
-  double time = infinity;     ///< By the caller's clock, if it has given one.
+  double time = no_time;      ///< By the caller's clock.
   double reward = no_reward;  ///< As the model now counts it.
   std::uint64_t step = 0;     ///< The model's, and the arm's pulls, when it was presumed.
   double earlier_pulls = 0;
   std::uint32_t arm = 0;
   std::uint32_t next_of_arm = 0;  ///< How many records on; 0 for none. Not saved.
+  std::uint32_t turns = 0;        ///< Between waiting and presumed.
   Stage stage = Stage::waiting;
   bool exact = true;
 
@@ -92,7 +94,10 @@ struct SilenceState {
   std::uint64_t misses = 0;   ///< Answers equal to `reward`.
   std::uint64_t reached = 0;  ///< The decisions up to the newest that is answered or expired.
   std::uint64_t newest_answered = 0, longest_delay = 0;  ///< In rounds.
-  std::optional<double> only_answer{};                   ///< While all are the same.
+  std::uint64_t answers_by_arm = 0;                      ///< Those that named no decision.
+  std::uint64_t first_expiry = 0;                        ///< The round in which it came.
+  std::optional<double> hit{};                           ///< The last answer that was no miss.
+  bool hits_vary = false;
   double progress = 0;  ///< The oldest open decision's age, as a share of the age of expiry.
 
   bool operator==(const SilenceState&) const = default;
@@ -104,6 +109,7 @@ struct SharedChange {
   std::uint64_t author = 0, version = 0;  ///< Whose contribution holds the change, and from when.
   std::uint32_t arm = 0;
   Stage stage = Stage::presumed;
+  std::uint32_t turns = 0;
   double before = no_reward, after = no_reward;
   double probability = 1, uniform = 0;  ///< With `t`, what the rule's tally was given.
   std::uint64_t t = 1;
@@ -131,6 +137,9 @@ struct Pending {
   SparseRows recent{};
   double silence = 0;
   std::vector<std::uint64_t> presumed{};  ///< The first round of each run, and the one after it.
+  /// With no later word from the agent, all this is dropped once `lapses` rewards have been
+  /// counted, which is `patience` after it was last heard from. 0 for never.
+  std::uint64_t lapses = 0, patience = 0;
 
   bool operator==(const Pending&) const = default;
 };
@@ -138,8 +147,10 @@ struct Pending {
 /// What one agent learnt for itself, between its fork, copy or load and a moment since.
 struct Contribution {
   std::uint64_t agent = 0;
-  std::uint64_t version = 0;  ///< Odd once a copy has taken over what is pending.
+  /// A multiple of 4; 1 more once a copy has taken over what is pending, or 3 once that has lapsed.
+  std::uint64_t version = 0;
   std::uint64_t seed = 0, forks = 0;
+  std::uint64_t settled_through = 0;  ///< None of its decisions up to this round is open.
   double shift = 0;
   SparseRows sums{};
   Pending pending{};
@@ -150,6 +161,7 @@ struct Contribution {
 };
 
 struct HistoryState {
+  bool has_peers = false;  ///< It has forked, been forked or merged.
   std::uint64_t forks = 0;
   std::optional<std::uint64_t> holder{};  ///< The agent whose open decisions these are.
   std::vector<Contribution> contributions{};

@@ -100,8 +100,8 @@ inline Interval normal_sequence(const SampleMoments& seen, double sigma, double 
 inline Interval unbounded_sequence(const SampleMoments& seen, const Interval& extremes,
                                    double risk = 0.05) {
   constexpr double enough = 12;
-  if (std::min(detail::count_above(seen, seen.mean - extremes.low),
-               detail::count_above(seen, extremes.high - seen.mean)) < enough)
+  if (seen.count <= 0 || std::min(detail::count_above(seen, seen.mean - extremes.low),
+                                  detail::count_above(seen, extremes.high - seen.mean)) < enough)
     return {-infinity, infinity};
   return bounded_sequence(seen, extremes, risk);
 }

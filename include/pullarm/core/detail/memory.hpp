@@ -65,26 +65,26 @@ class Memory {
     return false;
   }
 
-  /// Puts `now` in the place of a reward that `age` others have followed, so far as that is still
-  /// remembered. `weight` is what a discount has left of it.
-  void replace(std::size_t arm, std::uint64_t age, double weight, ArmSums old,
+  /// Puts `now`, in full, in the place of a reward that `age` others have followed, and of which a
+  /// discount has left `weight`. Returns false, and does nothing, if a window no longer holds it.
+  bool replace(std::size_t arm, std::uint64_t age, double weight, ArmSums old,
                const ArmSums& now) requires std::same_as<Real, double> {
     if (forgetting_.window > 0) {
       const std::optional<std::size_t> place = place_in_ring(arm, age, old);
-      if (!place) return;
+      if (!place) return false;
       old = ring_.load(Row{*place});
       ring_.store(Row{*place}, now);
       weight = 1;
     }
-    const ArmSums before = sums_.load(Row{arm});
-    const ArmSums left = before.without(old * weight);
+    const ArmSums left = sums_.load(Row{arm}).without(old * weight);
     // Rounding may leave a discounted arm a trace of its only reward, with any mean at all.
-    sums_.store(Row{arm}, (left.pulls() > 1e-9 * weight ? left : ArmSums::zero()) + now * weight);
+    sums_.store(Row{arm}, (left.pulls() > 1e-9 * weight ? left : ArmSums::zero()) + now);
     may_have_untried_ = may_have_untried_ || now.pulls() == 0;
     if (forgetting_.shift > 0 && now.pulls() > 0) {
       evidence_.store(
           Row{arm}, forgetting_.correct_evidence(evidence_.load(Row{arm}), now.sum() - old.sum()));
     }
+    return true;
   }
 
   /// Adds `count` rewards at once, given by their sums for each arm, as if they had come evenly

@@ -69,6 +69,7 @@ void each_field(OneOf<pullarm::detail::DecisionRecord> auto& x, auto visit) {
   visit("earlier_pulls", x.earlier_pulls);
   visit("time", x.time);
   visit("stage", x.stage);
+  visit("turns", x.turns);
   visit("reward", x.reward);
   visit("exact", x.exact);
   visit("agent", x.agent);
@@ -93,7 +94,10 @@ void each_field(OneOf<pullarm::detail::SilenceState> auto& x, auto visit) {
   visit("reached", x.reached);
   visit("newest_answered", x.newest_answered);
   visit("longest_delay", x.longest_delay);
-  visit("only_answer", x.only_answer);
+  visit("answers_by_arm", x.answers_by_arm);
+  visit("first_expiry", x.first_expiry);
+  visit("hit", x.hit);
+  visit("hits_vary", x.hits_vary);
   visit("progress", x.progress);
 }
 
@@ -105,6 +109,7 @@ void each_field(OneOf<pullarm::detail::SharedChange> auto& x, auto visit) {
   visit("version", x.version);
   visit("uniform", x.uniform);
   visit("stage", x.stage);
+  visit("turns", x.turns);
   visit("before", x.before);
   visit("after", x.after);
   visit("agent", x.agent);
@@ -127,6 +132,8 @@ void each_field(OneOf<pullarm::detail::Pending> auto& x, auto visit) {
   visit("recent", x.recent);
   visit("silence", x.silence);
   visit("presumed", x.presumed);
+  visit("lapses", x.lapses);
+  visit("patience", x.patience);
 }
 
 void each_field(OneOf<pullarm::detail::Contribution> auto& x, auto visit) {
@@ -138,11 +145,13 @@ void each_field(OneOf<pullarm::detail::Contribution> auto& x, auto visit) {
   visit("sums", x.sums);
   visit("pending", x.pending);
   visit("digests", x.digests);
+  visit("settled_through", x.settled_through);
 }
 
 void each_field(OneOf<pullarm::detail::HistoryState> auto& x, auto visit) {
   visit("forks", x.forks);
   visit("holder", x.holder);
+  visit("has_peers", x.has_peers);
   visit("contributions", x.contributions);
   visit("others_open", x.others_open);
   visit("others_recent", x.others_recent);

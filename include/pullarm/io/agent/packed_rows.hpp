@@ -35,15 +35,15 @@ class RowPacker {
     std::size_t column = 0;
     each_field(record, [&]<class Field>(const char* /*name*/, Field& field) {
       std::uint64_t& bits = previous_[column++];
+      const std::string_view digits = take_until(',', text);
       if constexpr (std::same_as<Field, double>) {
-        bits = bits_of(field = take_number(text, __builtin_bit_cast(double, bits)));
+        if (!digits.empty()) bits = bits_of(parse_number("a decision's field", digits));
+        field = __builtin_bit_cast(double, bits);
       } else {
-        bits += static_cast<std::uint64_t>(take_number(text, std::int64_t{0}));
-        field = static_cast<Field>(bits);
+        field = static_cast<Field>(bits += parse_difference(digits));
       }
-      take(text, ',');
     });
-    take(text, ';');
+    take_until(';', text);
     return record;
   }
 
@@ -57,16 +57,15 @@ class RowPacker {
     }
   }
 
-  template <class Value>
-  static Value take_number(std::string_view& text, Value otherwise) {
-    const char* const end = std::from_chars(text.data(), text.data() + text.size(), otherwise).ptr;
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-    return otherwise;
+  static std::string_view take_until(char separator, std::string_view& text) {
+    const std::size_t end = text.find(separator);
+    if (end == std::string_view::npos) refuse("a row of decisions", "whole", in_quotes(text));
+    return std::exchange(text, text.substr(end + 1)).substr(0, end);
   }
 
-  static void take(std::string_view& text, char separator) {
-    if (!text.starts_with(separator)) refuse("a row of decisions", "numbers", in_quotes(text));
-    text.remove_prefix(1);
+  static std::uint64_t parse_difference(std::string_view text) {
+    if (text.starts_with('-')) return 0 - parse_count("a difference", text.substr(1));
+    return text.empty() ? 0 : parse_count("a difference", text);
   }
 
   std::array<std::uint64_t, 16> previous_{};

@@ -16,7 +16,13 @@ class Version1Reader {
     read_model(json);
     read_history(json);
     read_choices(json);
-    guess_extremes();
+    // The extremes were not kept. With no range, intervals are unbounded until new rewards show
+    // them.
+    const Rewards& range = state_.options.rewards;
+    for (std::size_t arm = 0; arm < arms(); ++arm) {
+      state_.model.extremes.push_back(range.bounded() ? range.low() : pullarm::detail::no_reward);
+      state_.model.extremes.push_back(range.bounded() ? range.high() : -pullarm::detail::no_reward);
+    }
   }
 
   AgentState state() && { return std::move(state_); }
@@ -50,6 +56,7 @@ class Version1Reader {
   void read_history(const nlohmann::json& json) {
     auto& model = state_.model;
     read_member(json, "forks", state_.history.forks);
+    state_.history.has_peers = state_.history.forks > 0 || !json.at("others").empty();
     state_.history.holder = state_.options.seed;
     add_contribution(state_.options.seed, json, model.shift.value_or(0), model.sums);
     for (const auto& [seed, other] : json.at("others").items()) {
@@ -70,9 +77,10 @@ class Version1Reader {
     auto digests = decode<std::vector<std::uint64_t>>(lineage.at("milestones"));
     digests.push_back(decode_count(lineage.at("digest")));
     state_.history.contributions.push_back({seed,
-                                            2 * decode_count(lineage.at("steps")),
+                                            4 * decode_count(lineage.at("steps")),
                                             seed,
                                             decode_count(json.at("forks")),
+                                            0,
                                             shift,
                                             pullarm::detail::nonzero_rows(sums, width()),
                                             {},
@@ -100,20 +108,6 @@ class Version1Reader {
     std::sort(state_.decisions.begin(), state_.decisions.end(),
               [](const auto& a, const auto& b) { return a.round < b.round; });
     book.most_open = book.silence.decisions = state_.decisions.size();
-  }
-
-  /// They were not kept, and only an interval with no range uses them. The mean and deviation give
-  /// values as far apart as the extremes must be, which later rewards widen.
-  void guess_extremes() {
-    auto& model = state_.model;
-    for (std::size_t row = 0; row < model.sums.size(); row += width()) {
-      const double pulls = model.sums[row];
-      const double above = model.sums[row + 1] / pulls;
-      const double sd = std::sqrt(std::max(model.sums[row + 2] / pulls - above * above, 0.0));
-      const double mean = model.shift.value_or(0) + above;
-      model.extremes.push_back(pulls > 0 ? mean - sd : pullarm::detail::no_reward);
-      model.extremes.push_back(pulls > 0 ? mean + sd : -pullarm::detail::no_reward);
-    }
   }
 
   AgentState state_{};

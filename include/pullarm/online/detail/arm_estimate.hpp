@@ -32,6 +32,19 @@ inline ArmEstimate estimate_arm(std::size_t arm, const ModelInterface& model,
   if (all.pulls == 0) all.mean = std::nan("");
   if (model.traits().forgets) return all;
 
+  // A reward that names only its arm settles the oldest decision, so those left open are the
+  // silent.
+  const Silence& silence = book.silence();
+  if (silence.state().answers_by_arm > 0 && silence.state().reward && !silence.is_ruled_out()) {
+    const auto waiting = static_cast<double>(book.waiting().by_arm[arm]);
+    const double above = silence.reward() - model.shift();
+    const Interval if_silent =
+        estimate({sums[0] + waiting, sums[1] + waiting * above, sums[2] + waiting * above * above})
+            .interval;
+    all.interval = {std::min(all.interval.low, if_silent.low),
+                    std::max(all.interval.high, if_silent.high)};
+  }
+
   // Among recent decisions, which rewards have come may depend on what they are.
   for (const std::span<const double> recent : {book.recent(), history.others_recent()}) {
     if (recent.size() <= arm * moments_an_arm || recent[arm * moments_an_arm] <= 0) continue;
@@ -40,10 +53,10 @@ inline ArmEstimate estimate_arm(std::size_t arm, const ModelInterface& model,
   if (sums[0] == all.pulls) return all;
   const Interval complete = estimate(sums).interval;
   // If every open decision counts as the worst, or the best, late rewards move the mean one way.
-  const bool presumed = book.silence().is_the_rule() && book.waiting().by_arm[arm] == 0;
-  if (!presumed || book.silence().reward() > range.low)
+  const bool presumed = silence.is_the_rule() && book.waiting().by_arm[arm] == 0;
+  if (!presumed || silence.reward() > range.low)
     all.interval.low = std::min(all.interval.low, complete.low);
-  if (!presumed || book.silence().reward() < range.high)
+  if (!presumed || silence.reward() < range.high)
     all.interval.high = std::max(all.interval.high, complete.high);
   return all;
 }

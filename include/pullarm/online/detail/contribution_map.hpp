@@ -2,9 +2,11 @@
 // so a fork costs nothing and a merge visits only what differs, however many agents there have
 // been.
 #pragma once
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <pullarm/online/agent_state.hpp>
+#include <tuple>
 
 namespace pullarm::detail {
 
@@ -17,6 +19,16 @@ class ContributionMap {
     return node != nullptr && node->leaf->agent == agent ? node->leaf.get() : nullptr;
   }
 
+  /// One whose pending decisions lapse by that count of rewards, if there is any.
+  const Contribution* lapsed_by(std::uint64_t rewards) const {
+    const auto is_due = [&](const Branch& branch) { return branch && branch->lapses <= rewards; };
+    if (!is_due(root_)) return nullptr;
+    const Node* node = root_.get();
+    while (!node->leaf)
+      node = std::find_if(node->children.begin(), node->children.end(), is_due)->get();
+    return node->leaf.get();
+  }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
     walk(root_, visit);
@@ -25,7 +37,8 @@ class ContributionMap {
   /// Unless there is a later version already.
   void put(Contribution contribution) {
     const auto leaf = std::make_shared<const Contribution>(std::move(contribution));
-    root_ = unite(root_, std::make_shared<const Node>(Node{leaf}), 0, [](auto...) {});
+    const std::uint64_t lapses = leaf->pending.lapses == 0 ? never : leaf->pending.lapses;
+    root_ = unite(root_, std::make_shared<const Node>(Node{leaf, {}, lapses}), 0, [](auto...) {});
   }
 
   /// Takes the later version of each. Calls meet(ours, theirs), with null for none, on all of
@@ -37,13 +50,15 @@ class ContributionMap {
 
  private:
   static constexpr int bits = 2;
+  static constexpr std::uint64_t never = ~std::uint64_t{0};
   struct Node;
   using Branch = std::shared_ptr<const Node>;
   using Children = std::array<Branch, 1 << bits>;
 
   struct Node {
     std::shared_ptr<const Contribution> leaf;
-    Children children{};
+    Children children;
+    std::uint64_t lapses;  ///< The earliest beneath it.
   };
 
   static std::size_t digit(std::uint64_t agent, int shift) {
@@ -73,14 +88,20 @@ class ContributionMap {
     }
     if (ours->leaf && theirs->leaf && ours->leaf->agent == theirs->leaf->agent) {
       meet(ours->leaf.get(), theirs->leaf.get());
-      return ours->leaf->version > theirs->leaf->version ? ours : theirs;
+      return std::tie(ours->leaf->version, ours->lapses) >
+                     std::tie(theirs->leaf->version, theirs->lapses)
+                 ? ours
+                 : theirs;
     }
     Children united = children_of(ours, shift);
     const Children offered = children_of(theirs, shift);
     for (std::size_t i = 0; i < united.size(); ++i)
       united[i] = unite(united[i], offered[i], shift + bits, meet);
     if (united == theirs->children) return theirs;
-    return united == ours->children ? ours : std::make_shared<const Node>(Node{nullptr, united});
+    if (united == ours->children) return ours;
+    std::uint64_t lapses = never;
+    for (const Branch& child : united) lapses = std::min(lapses, child ? child->lapses : never);
+    return std::make_shared<const Node>(Node{nullptr, united, lapses});
   }
 
   Branch root_;

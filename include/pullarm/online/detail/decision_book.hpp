@@ -90,7 +90,16 @@ class DecisionBook {
       ++found.presumed.back();
     }
     if (!found.presumed.empty()) share();
+    if (found.open == 0 && found.recent.arms.empty()) return found;
+    // Several times the age of expiry, since the rewards of all the other workers count too.
+    const double window =
+        static_cast<double>(found.open) / std::max(silence_.state().progress, 0.125);
+    found.patience = 65'536 + static_cast<std::uint64_t>(8 * window);
     return found;
+  }
+
+  std::uint64_t settled_through() const {
+    return queue_.open() == 0 ? state_.round : queue_.records().front().round - 1;
   }
 
   void resize(std::size_t arms) {
@@ -168,6 +177,9 @@ class DecisionBook {
 
   /// Counts as silent the open decisions that the evidence now says are.
   void review(const Telling<>& to) {
+    if (queue_.open() + selections_.count() > waiting_.all && silence_.is_a_guess() &&
+        silence_.is_ruled_out())
+      stop_presuming(to);
     const std::uint64_t last = silence_.presumed_through(state_.round);
     if (last <= state_.reviewed) return;
     for (auto record = queue_.after(std::exchange(state_.reviewed, last));
@@ -187,6 +199,11 @@ class DecisionBook {
     note_outcome(reward, round, queue_.following(round));
     close(to, *queue_.find(round), reward == no_reward ? Stage::withdrawn : Stage::answered,
           reward);
+  }
+
+  bool may_settle_for_another(const Decision& decision) {
+    const SharedChange* const change = shared_.standing(decision.agent, decision.round);
+    return change == nullptr || change->stage == Stage::presumed;
   }
 
   /// Takes the reward of a decision that is open elsewhere, and counted here as `silence`.
@@ -212,7 +229,7 @@ class DecisionBook {
     std::size_t count = 0;
     for (; oldest_age() >= limit; ++count) {
       const DecisionRecord record = *queue_.oldest_open();
-      silence_.note_expiry(queue_.following(record.round));
+      silence_.note_expiry(state_.round, queue_.following(record.round));
       state_.expired_through = record.round;
       close(telling(), *queue_.oldest_open(), Stage::expired, reward);
       expired(record);
@@ -221,20 +238,22 @@ class DecisionBook {
     return count;
   }
 
-  /// Follows what other agents did with shared decisions. `open` is how many all of them hold.
-  void reconcile(std::span<const SharedChange> arrived, Learner& learner, std::uint64_t open) {
-    shared_.reconcile(arrived, learner, [&](const SharedChange& change) {
+  /// Follows what other agents did with shared decisions. `open` is how many all of them hold, and
+  /// settled_through(agent) is as in that agent's contribution.
+  template <class SettledThrough>
+  void reconcile(std::span<const SharedChange> arrived, Learner& learner, std::uint64_t open,
+                 SettledThrough settled_through) {
+    for (const SharedChange& change : arrived) {
       DecisionRecord* const record = queue_.find(change.round);
-      if (record == nullptr || record->agent != change.agent || !record->is_open()) return;
-      if (record->stage == Stage::waiting) stop_waiting(learner, record->arm);
-      record->stage = Stage::presumed;
-      record->step = change.t;
-      set_reward(*record, change.after, learner);
-      if (change.stage == Stage::presumed) return;
-      if (change.stage == Stage::expired)
-        state_.expired_through = std::max(state_.expired_through, change.round);
-      queue_.close(*record, change.stage);
-    });
+      if (shared_.reconcile(change, learner) && record != nullptr &&
+          record->agent == change.agent && record->is_open())
+        follow(*record, change, learner);
+    }
+    // Its maker may have settled a decision too long ago for the change to be listed still.
+    for (DecisionRecord& record : queue_) {
+      if (record.round > settled_through(record.agent)) break;
+      if (record.stage == Stage::waiting) follow(record, {.stage = Stage::withdrawn}, learner);
+    }
     tidy(learner);
     allow_for(open);
     shared_.trim(changes_to_keep());
@@ -275,7 +294,8 @@ class DecisionBook {
     if (probability > 0 && record->stage == Stage::waiting) record->probability = probability;
     // The reward may be for any of the arm's decisions, up to the newest.
     note_outcome(reward, record->round, 0);
-    close(to, *record, reward == no_reward ? Stage::withdrawn : Stage::answered, reward);
+    if (reward != no_reward) silence_.note_answer_by_arm();
+    close(to, *record, reward == no_reward ? Stage::withdrawn : Stage::answered, reward, true);
     return true;
   }
 
@@ -287,10 +307,35 @@ class DecisionBook {
   void presume(const Telling<>& to, DecisionRecord& record) {
     stop_waiting(to.learner, record.arm);
     const Lesson lesson = learn_silence(to.learner, record.arm, record.probability);
+    ++record.turns;
     list_change(to, record, record.stage = Stage::presumed, lesson);
     record.step = lesson.t;
     record.earlier_pulls = lesson.earlier_pulls;
     set_reward(record, lesson.reward, to.learner);
+  }
+
+  void stop_presuming(const Telling<>& to) {
+    for (DecisionRecord& record : queue_) {
+      if (record.stage != Stage::presumed) continue;
+      ++record.turns;
+      list_change(to, record, record.stage = Stage::waiting, replace(to, record, no_reward));
+      set_reward(record, no_reward, to.learner);
+      wait(record.arm);
+    }
+    state_.reviewed = 0;
+  }
+
+  /// The sums already hold what another agent made of it.
+  void follow(DecisionRecord& record, const SharedChange& change, Learner& learner) {
+    if (record.stage == Stage::waiting) stop_waiting(learner, record.arm);
+    record.step = change.t;
+    record.turns = change.turns;
+    set_reward(record, change.after, learner);
+    if (change.stage == Stage::expired)
+      state_.expired_through = std::max(state_.expired_through, record.round);
+    if (change.stage > Stage::presumed) return queue_.close(record, change.stage);
+    record.stage = change.stage;
+    if (change.stage == Stage::waiting) wait(record.arm);
   }
 
   static Lesson replace(const Telling<>& to, const DecisionRecord& record, double reward) {
@@ -298,23 +343,29 @@ class DecisionBook {
                           record.earlier_pulls};
     Lesson actual = presumed;
     actual.reward = reward;
+    if (reward == record.reward) return actual;
     actual.uniform = to.learner.draw(to.seed);
     to.learner.replace(presumed, actual, 1);
     return actual;
   }
 
-  void close(const Telling<>& to, DecisionRecord& record, Stage stage, double reward) {
-    if (record.stage == Stage::waiting) {
-      stop_waiting(to.learner, record.arm);
-      Lesson lesson = lesson_for(to.learner, record.arm, reward, record.probability);
-      if (reward != no_reward) {
-        lesson.uniform = to.learner.draw(to.seed);
-        to.learner.learn(lesson);
-      }
-      list_change(to, record, stage, lesson);
-    } else if (stage != Stage::expired || reward != record.reward) {
-      list_change(to, record, stage, replace(to, record, reward));
+  /// A reward that names only its arm may be for any of the arm's decisions. So to other agents the
+  /// decision is withdrawn, and the reward is one more, which cannot be a repeat of theirs.
+  void close(const Telling<>& to, DecisionRecord& record, Stage stage, double reward,
+             bool by_arm = false) {
+    const bool presumed = record.stage == Stage::presumed;
+    Lesson lesson = presumed ? replace(to, record, reward)
+                             : lesson_for(to.learner, record.arm, reward, record.probability);
+    if (!presumed) stop_waiting(to.learner, record.arm);
+    if (!presumed && reward != no_reward) {
+      lesson.uniform = to.learner.draw(to.seed);
+      to.learner.learn(lesson);
     }
+    if (by_arm) lesson.reward = no_reward;
+    // An expiry that was presumed changes nothing, unless another agent may take the presumption
+    // back.
+    if (stage != Stage::expired || reward != record.reward || silence_.was_a_guess_in(record.round))
+      list_change(to, record, by_arm ? Stage::withdrawn : stage, lesson);
     set_reward(record, reward, to.learner);
     queue_.close(record, stage);
     tidy(to.learner);
@@ -327,8 +378,8 @@ class DecisionBook {
         record.agent != to.author.identity || record.round <= shared_through_.value;
     if (!is_shared || !to.learner.traits().merges) return;
     shared_.add({record.agent, record.round, to.author.identity, to.author.version, record.arm,
-                 stage, record.reward, lesson.reward, record.probability, lesson.uniform,
-                 lesson.t});
+                 stage, record.turns, record.reward, lesson.reward, record.probability,
+                 lesson.uniform, lesson.t});
     shared_.trim(changes_to_keep());
   }
 

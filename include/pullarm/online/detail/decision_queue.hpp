@@ -20,11 +20,11 @@ class DecisionQueue {
 
   void resize(std::size_t arms) { chains_.resize(arms); }
 
-  /// A decision with no time takes that of the next one that has.
+  /// No decision is later than one made after it. So one with no time takes the next one's, and a
+  /// clock that is set back does not hold up expiry.
   DecisionRecord& push(const DecisionRecord& record) {
     for (auto earlier = records_.rbegin();
-         record.time < infinity && earlier != records_.rend() && earlier->time == infinity;
-         ++earlier) {
+         earlier != records_.rend() && earlier->time > record.time; ++earlier) {
       earlier->time = record.time;
     }
     records_.push_back(record);
@@ -37,6 +37,7 @@ class DecisionQueue {
     return std::partition_point(records_.begin(), records_.end(),
                                 [&](const DecisionRecord& each) { return each.round <= round; });
   }
+  auto begin() { return records_.begin(); }
   auto end() { return records_.end(); }
 
   const DecisionRecord* find(std::uint64_t round) const {

@@ -2,19 +2,10 @@
 // difference that later versions make. So it can be repeated in any order, and counts a common past
 // once. An agent's own contribution is whatever else has moved the sums.
 #pragma once
-#include <pullarm/online/detail/contribution_map.hpp>
 #include <pullarm/online/detail/decision_book.hpp>
+#include <pullarm/online/detail/news.hpp>
 
 namespace pullarm::detail {
-
-/// What another agent knows and this one does not.
-struct News {
-  ContributionMap known;                ///< With the news.
-  SparseRows sums{};                    ///< To add to the model's.
-  std::vector<double> others_recent{};  ///< With the news, as are the next two.
-  std::uint64_t others_open = 0, forks = 0;
-  std::vector<SharedChange> changes{};
-};
 
 class History {
  public:
@@ -24,7 +15,8 @@ class History {
         forks_(state.forks),
         others_open_(state.others_open),
         others_recent_(std::move(state.others_recent)),
-        holder_(state.holder) {
+        holder_(state.holder),
+        has_peers_(state.has_peers) {
     for (Contribution& each : state.contributions) known_.put(std::move(each));
     begin(model);
   }
@@ -39,7 +31,7 @@ class History {
     if (generation_ != process_generation.load(std::memory_order_relaxed)) [[unlikely]] {
       start_again(model, book);
     }
-    version_ += 2;
+    version_ += 4;
   }
 
   /// A merge may change the open decisions. Without any it adds no contribution to the history.
@@ -50,7 +42,7 @@ class History {
       advance(model, book);
   }
 
-  /// What the model counts for a decision that is open in another agent, and not settled since.
+  /// What the model counts for a decision that is open in another agent.
   std::optional<double> presumed_elsewhere(const Decision& decision,
                                            const DecisionBook& book) const {
     const Contribution* const maker = known_.find(decision.agent);
@@ -60,13 +52,13 @@ class History {
     const std::vector<std::uint64_t>& runs = maker->pending.presumed;
     const auto bounds_passed =
         std::upper_bound(runs.begin(), runs.end(), decision.round) - runs.begin();
-    if (bounds_passed % 2 == 0 || book.shared().has_settled(decision)) return {};
+    if (bounds_passed % 2 == 0) return {};
     return maker->pending.silence;
   }
 
   HistoryState state(const ModelInterface& model, const DecisionBook& book) const {
     book.share();
-    HistoryState state{forks_, holder(), {}, others_open_, others_recent_};
+    HistoryState state{has_peers_, forks_, holder(), {}, others_open_, others_recent_};
     published(model, book).for_each([&](const Contribution& each) {
       state.contributions.push_back(each);
     });
@@ -87,6 +79,7 @@ class History {
   History forked(const ModelInterface& model, const DecisionBook& book, std::uint32_t worker) {
     advance(model, book);
     const std::uint64_t seed = Engine(seed_, worker, Purpose::instance, 0, forks_++)();
+    has_peers_ = true;
     History next = *this;
     next.known_ = published(model, book);
     next.holder_.reset();
@@ -106,11 +99,16 @@ class History {
     if (const Contribution* const earlier = holder_ ? known_.find(*holder_) : nullptr) {
       Contribution relieved = *earlier;
       relieved.version |= 1;
-      relieved.pending = {};
+      // Peers still need to know which of its decisions they may take rewards for.
+      relieved.pending.open = 0;
+      relieved.pending.recent = {};
+      if (!has_peers_) relieved.pending = {};
       all.put(std::move(relieved));
     }
-    all.put({identity_, version_, seed_, forks_, model.shift(),
-             nonzero_rows(own_sums(model), model.traits().sums_an_arm), book.pending(identity_)});
+    Pending pending = book.pending(identity_);
+    if (pending.patience > 0) pending.lapses = model.rewards() + pending.patience;
+    all.put({identity_, version_, seed_, forks_, book.settled_through(), model.shift(),
+             nonzero_rows(own_sums(model), model.traits().sums_an_arm), std::move(pending)});
     return all;
   }
 
@@ -118,38 +116,10 @@ class History {
   News news_from(const ContributionMap& theirs, const SharedChanges& their_changes,
                  const ModelInterface& model, const DecisionBook& book, std::size_t arms,
                  double shift) const {
-    const ContributionMap before = published(model, book);
-    News news{before, {}, others_recent_, others_open_, forks_};
-    std::vector<std::pair<const Contribution*, const Contribution*>> later;
-    news.known.take_from(theirs, [&](const Contribution* kept, const Contribution* offered) {
-      if (kept != nullptr) require_one_past(*kept, *offered);
-      if (kept == nullptr || kept->version < offered->version) later.emplace_back(kept, offered);
-    });
-    // Identities are random, and the order of additions shows in their rounding.
-    std::sort(later.begin(), later.end(), [](const auto& a, const auto& b) {
-      return std::tie(a.second->seed, a.second->version, a.second->sums.values) <
-             std::tie(b.second->seed, b.second->version, b.second->sums.values);
-    });
-    const std::size_t width = model.traits().sums_an_arm;
-    std::vector<double> sums(arms * width);
+    News news{published(model, book), others_recent_, others_open_, forks_};
     news.others_recent.resize(arms * moments_an_arm);
-    const auto count = [&](const Contribution& each, int times) {
-      add_rows(sums, each.sums, times, each.shift - shift);
-      add_rows(news.others_recent, each.pending.recent, times, each.shift - shift);
-      news.others_open += static_cast<std::uint64_t>(times) * each.pending.open;
-    };
-    for (const auto& [kept, offered] : later) {
-      if (kept != nullptr) count(*kept, -1);
-      count(*offered, 1);
-      // An agent restored from an old file is not to repeat the random streams of its lost forks.
-      if (offered->seed == seed_) news.forks = std::max(news.forks, offered->forks);
-    }
-    news.sums = nonzero_rows(sums, width);
-    if (later.empty()) return news;
-    for (const SharedChange& change : their_changes.list()) {
-      const Contribution* const author = before.find(change.author);
-      if (author == nullptr || author->version < change.version) news.changes.push_back(change);
-    }
+    news.gather(theirs, their_changes,
+                {seed_, model.rewards(), shift, arms, model.traits().sums_an_arm});
     return news;
   }
 
@@ -174,6 +144,8 @@ class History {
     others_open_ = news.others_open;
     forks_ = news.forks;
     holder_.reset();
+    has_peers_ = true;
+    if (version_ > 0) version_ += 4;
   }
 
  private:
@@ -202,22 +174,6 @@ class History {
     return own;
   }
 
-  static void require_one_past(const Contribution& a, const Contribution& b) {
-    const bool a_first = a.version < b.version;
-    const std::vector<std::uint64_t>& earlier = (a_first ? a : b).digests;
-    const std::vector<std::uint64_t>& later = (a_first ? b : a).digests;
-    // The last digest is of the whole past, and the others of its first 1, 2, 4, ... rewards.
-    const bool agree = a.version / 2 == b.version / 2 || earlier.empty()
-                           ? earlier == later
-                           : earlier.size() <= later.size() &&
-                                 std::equal(earlier.begin(), earlier.end() - 1, later.begin());
-    if (!agree) {
-      throw std::invalid_argument(
-          "cannot merge two copies of one agent that learnt different things under pullarm 0.2 or "
-          "earlier, which did not keep them apart");
-    }
-  }
-
   std::uint64_t identity_ = 0, version_ = 0;
   std::uint32_t generation_ = 0;
   std::uint64_t seed_, forks_, others_open_;
@@ -225,6 +181,7 @@ class History {
   ContributionMap known_;
   /// The agent that this one took its open decisions from, until `known_` says so.
   std::optional<std::uint64_t> holder_;
+  bool has_peers_;
   /// The own contribution is `own_`, plus the model's sums less `baseline_`.
   std::vector<double> own_, baseline_;
 };

@@ -42,6 +42,19 @@ inline ModelState merged_model(ModelState ours, const ModelState& theirs, const 
   return ours;
 }
 
+/// Copies may each correct or cancel the same silent selections, which have no identity. If that
+/// has used up more misses than there were, each correction beyond them is a pull of its own.
+inline void restore_misses(ModelInterface& model, std::size_t arm, double silence) {
+  const double pulls = model.pulls(arm);
+  const double gain =
+      model.sums()[arm * model.traits().sums_an_arm + 1] - pulls * (silence - model.shift());
+  const double furthest = model.extremes()[2 * arm + (gain > 0 ? 1 : 0)] - silence;
+  const double least_pulls = furthest == 0 ? 0 : gain / furthest;
+  const double missing = std::round(std::max(least_pulls, 0.0) - pulls + 0.499);
+  if (missing >= 1 && missing < 1e9)
+    model.recount({arm, silence, 1, model.steps() + 1, 0}, static_cast<int>(missing));
+}
+
 inline void require_mergeable(const ModelInterface& model) {
   if (!model.traits().merges) {
     throw std::invalid_argument(model.text().joined() +
@@ -85,7 +98,15 @@ inline void merge_into(const AgentParts<std::add_lvalue_reference_t>& ours,
     ours.model.rebind(problem);
     ours.model.restore(merged_model(our_model, their_model, news.sums, roster.ids()));
     ours.book.resize(roster.ids());
-    ours.book.reconcile(news.changes, ours.model, news.others_open + ours.book.queue().open());
+    ours.book.reconcile(news.changes, ours.model, news.others_open + ours.book.queue().open(),
+                        [&](std::uint64_t agent) {
+                          const Contribution* const maker = news.known.find(agent);
+                          return maker != nullptr ? maker->settled_through : 0;
+                        });
+    if (const Silence& silence = ours.book.silence(); silence.declared()) {
+      for (const std::uint32_t arm : news.sums.arms)
+        restore_misses(ours.model, arm, silence.reward());
+    }
   });
   ours.history.accept(std::move(news));
   for (const std::uint32_t id : ours.roster.state().order) {

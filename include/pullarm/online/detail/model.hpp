@@ -86,7 +86,7 @@ class Model final : public ModelInterface {
   double pulls(std::size_t arm) const override { return memory_.load(Row{arm}).pulls(); }
   std::span<const double> sums() const override { return memory_.values(); }
   std::span<const double> extremes() const override { return extremes_; }
-  bool has_only_full_marks() const override { return least_ >= top_; }
+  bool has_only_full_marks() const override { return least_ == top_; }
 
   bool take_untried_warning() override {
     return has_forgetting<Rule> && memory_.take_untried_warning();
@@ -122,11 +122,17 @@ class Model final : public ModelInterface {
     const bool withdrawn = actual.reward == no_reward;
     if (withdrawn) rewards_ -= std::min<std::uint64_t>(rewards_, 1);
     if (!withdrawn) meet(actual.arm, actual.reward);
-    const double weight = share * remembered(presumed.t);
-    if (weight < Forgetting::faded_pulls) return;
-    memory_.replace(presumed.arm, steps_ - presumed.t, weight, sums_of(presumed),
-                    withdrawn ? ArmSums::zero() : sums_of(actual));
+    // What a restart has forgotten belongs to the arms as they were.
+    if (actual.reward == presumed.reward || presumed.t <= restarted_) return;
+    const ArmSums now = withdrawn ? ArmSums::zero() : sums_of(actual);
     touch(presumed.arm);
+    if (memory_.replace(presumed.arm, steps_ - presumed.t, share * remembered(presumed.t),
+                        sums_of(presumed), now) ||
+        withdrawn)
+      return;
+    // Its miss has left the window. Dropping it would leave nothing but misses.
+    ++steps_;
+    add(actual.arm, now);
   }
 
   void recount(const Lesson& lesson, int times) override {

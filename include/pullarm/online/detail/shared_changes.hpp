@@ -16,36 +16,30 @@ class SharedChanges {
 
   void add(const SharedChange& change) { changes_.push_back(change); }
 
-  bool has_settled(const Decision& decision) const {
-    return std::any_of(changes_.rbegin(), changes_.rend(), [&](const SharedChange& change) {
-      return change.round == decision.round && change.agent == decision.agent &&
-             change.stage > Stage::presumed;
-    });
+  /// The change that the sums now hold, if any is listed.
+  const SharedChange* standing(std::uint64_t agent, std::uint64_t round) {
+    // Only merges and other agents' decisions need the index, so it catches up here.
+    for (; indexed_ < changes_.size(); ++indexed_) {
+      const SharedChange& change = changes_[indexed_];
+      std::size_t& place = index_.try_emplace({change.agent, change.round}, indexed_).first->second;
+      if (outranks(change, changes_[place])) place = indexed_;
+    }
+    const auto found = index_.find({agent, round});
+    return found == index_.end() ? nullptr : &changes_[found->second];
   }
 
-  /// The learner has just been given the contributions that hold `arrived`. This takes out what it
-  /// now counts twice, and calls prevails(change) for each change that stands for the time being.
-  template <class Prevails>
-  void reconcile(std::span<const SharedChange> arrived, Learner& learner, Prevails prevails) {
-    if (arrived.empty()) return;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, std::optional<SharedChange>> standing;
-    for (const SharedChange& change : arrived) standing[{change.agent, change.round}];
-    for (const SharedChange& change : changes_) {
-      const auto found = standing.find({change.agent, change.round});
-      if (found != standing.end() && outranks(change, found->second)) found->second = change;
+  /// The learner has just been given the contribution that holds this change. This takes out what
+  /// it now counts twice, and returns whether the change stands.
+  bool reconcile(const SharedChange& change, Learner& learner) {
+    const SharedChange* const known = standing(change.agent, change.round);
+    const bool stands = known == nullptr || outranks(change, *known);
+    if (known != nullptr) {
+      const SharedChange& loser = stands ? *known : change;
+      learner.recount({change.arm, change.before, change.probability, change.t, 0}, 1);
+      learner.recount({loser.arm, loser.after, loser.probability, loser.t, 0, loser.uniform}, -1);
     }
-    for (const SharedChange& change : arrived) {
-      changes_.push_back(change);
-      std::optional<SharedChange>& known = standing[{change.agent, change.round}];
-      const bool stands = outranks(change, known);
-      if (known) {
-        learner.recount(before(change), 1);
-        learner.recount(after(stands ? *known : change), -1);
-      }
-      if (!stands) continue;
-      known = change;
-      prevails(change);
-    }
+    add(change);
+    return stands;
   }
 
   /// Keeps at least the latest `limit` changes by the decisions' makers, and as many by others,
@@ -59,22 +53,22 @@ class SharedChanges {
     for (const SharedChange& change : changes_) ++count_for(change);
     std::erase_if(changes_,
                   [&](const SharedChange& change) { return count_for(change)-- > limit; });
+    index_.clear();
+    indexed_ = 0;
   }
 
  private:
-  static bool outranks(const SharedChange& change, const std::optional<SharedChange>& known) {
-    const auto rank = [](const SharedChange& x) { return std::tie(x.stage, x.after, x.uniform); };
-    return !known || rank(change) > rank(*known);
-  }
-
-  static Lesson before(const SharedChange& change) {
-    return {change.arm, change.before, change.probability, change.t, 0};
-  }
-  static Lesson after(const SharedChange& change) {
-    return {change.arm, change.after, change.probability, change.t, 0, change.uniform};
+  static bool outranks(const SharedChange& a, const SharedChange& b) {
+    const auto rank = [](const SharedChange& x) {
+      const bool open = x.stage <= Stage::presumed;
+      return std::tuple(open ? Stage::presumed : x.stage, open ? x.turns : 0, x.after, x.uniform);
+    };
+    return rank(a) > rank(b);
   }
 
   std::deque<SharedChange> changes_;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> index_;
+  std::size_t indexed_ = 0;
 };
 
 }  // namespace pullarm::detail

@@ -21,38 +21,53 @@ class Silence {
   /// Whether a decision is best counted as silent from the moment it is made.
   bool is_the_rule() const {
     if (declared_ || !state_.reward) return declared_;
+    const auto answers = static_cast<double>(state_.answers);
+    const auto expired = static_cast<double>(state_.expired);
+    if (state_.expired > state_.misses && (!state_.hits_vary || 20 * expired > answers))
+      return true;
     // Answers that are all the same are not the whole story. Others may be, and of those due by the
     // age of expiry, a fair part would have come in the part of that age which has passed.
-    const bool only_hits =
-        state_.answers > 1 && state_.only_answer && state_.only_answer != state_.reward;
+    const bool only_hits = state_.answers > 1 && !state_.hits_vary && state_.misses == 0;
     const double expected = only_hits ? 0.9 : 0.4 * state_.progress;
     const std::uint64_t due = state_.reached - std::min(state_.reached, state_.withdrawn);
-    return static_cast<double>(state_.answers) < expected * static_cast<double>(due);
+    return answers < expected * static_cast<double>(due);
+  }
+
+  /// Whether misses are reported as often as they expire.
+  bool is_ruled_out() const { return state_.misses > state_.expired && !is_the_rule(); }
+
+  /// Until a decision expires, presuming rests on a guess, and may be taken back.
+  bool is_a_guess() const { return !declared_ && state_.expired == 0; }
+  bool was_a_guess_in(std::uint64_t round) const {
+    return is_a_guess() || (!declared_ && round <= state_.first_expiry);
   }
 
   /// The last round whose decision, if it is still open now, is to be counted as silent.
   std::uint64_t presumed_through(std::uint64_t now) const {
-    const bool usual = is_the_rule();
-    if (!state_.reward || state_.answers == 0 || (!usual && state_.misses > state_.expired))
-      return 0;
+    if (!state_.reward || state_.answers == 0 || is_ruled_out()) return 0;
     const std::uint64_t overdue = now - std::min(now, 2 * state_.longest_delay + 1);
-    return std::max(overdue, usual ? state_.newest_answered : 0);
+    return std::max(overdue, is_the_rule() ? state_.newest_answered : 0);
   }
 
   void note_decision() { ++state_.decisions; }
+  void note_answer_by_arm() { ++state_.answers_by_arm; }
   void note_withdrawal() { ++state_.withdrawn; }
 
   /// `later` decisions have followed the one that is settled.
-  void note_expiry(std::uint64_t later) {
-    ++state_.expired;
+  void note_expiry(std::uint64_t now, std::uint64_t later) {
+    if (state_.expired++ == 0) state_.first_expiry = now;
     state_.progress = 1;
     reach(later);
   }
 
   void note_answer(double reward, std::uint64_t round, std::uint64_t now, std::uint64_t later) {
-    if (state_.answers++ == 0) state_.only_answer = reward;
-    if (state_.only_answer != reward) state_.only_answer.reset();
-    if (state_.reward == reward) ++state_.misses;
+    ++state_.answers;
+    if (state_.reward == reward) {
+      ++state_.misses;
+    } else if (state_.hit != reward) {
+      state_.hits_vary = state_.hits_vary || state_.hit;
+      state_.hit = reward;
+    }
     state_.newest_answered = std::max(state_.newest_answered, round);
     state_.longest_delay = std::max(state_.longest_delay, now - round);
     reach(later);
@@ -60,6 +75,11 @@ class Silence {
 
   /// The oldest open decision is `age` old, and expires with `reward` at `limit`.
   void note_deadline(double reward, double age, double limit) {
+    // Misses that were reported before their value was known may have passed for hits.
+    if (!state_.reward && state_.hit == reward && !state_.hits_vary) {
+      state_.misses = state_.answers;
+      state_.hit.reset();
+    }
     if (!declared_) state_.reward = reward;
     state_.progress = age < limit ? std::max(age / limit, 0.0) : 1;
   }
@@ -68,7 +88,7 @@ class Silence {
   SilenceState for_fork() const {
     SilenceState state = state_;
     state.decisions = state.reached;
-    state.newest_answered = 0;
+    state.newest_answered = state.first_expiry = 0;
     return state;
   }
 

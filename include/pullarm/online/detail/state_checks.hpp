@@ -100,7 +100,7 @@ class StateCheck {
       round = each.round;
     }
     for (const SharedChange& each : state_.shared_changes) {
-      require(each.arm < arms_ && each.stage > Stage::waiting && each.stage <= Stage::answered &&
+      require(each.arm < arms_ && each.stage <= Stage::answered &&
                   is_probability(each.probability) && is_reward(each.before) &&
                   is_reward(each.after) && std::abs(each.uniform) <= 1,
               "a settled decision");
