@@ -76,9 +76,9 @@ TEST_CASE("the CSV releases, with half stars and as a spreadsheet saves them") {
   }
 }
 
-TEST_CASE("a folder that is not MovieLens, or is still packed, says so") {
+TEST_CASE("a folder that is not MovieLens, or lacks its films, says so") {
   const Scratch folder;
   CHECK_REFUSED(io::read_movielens(folder.path()), "expected a MovieLens folder");
   folder.write("ratings.dat.gz", "");
-  CHECK_REFUSED(io::read_movielens(folder.path()), "gunzip");
+  CHECK_REFUSED(io::read_movielens(folder.path()), "movies.dat: No such file");
 }

@@ -2,24 +2,9 @@
 #pragma once
 #include <map>
 #include <pullarm/io/record_parser.hpp>
+#include <set>
 
 namespace pullarm::io::detail {
-
-/// Lower case, with spaces, underscores and hyphens removed: "Movie ID" matches movieId.
-inline std::string column_key(std::string_view name) {
-  std::string key;
-  for (const char c : name) {
-    if (c != ' ' && c != '_' && c != '-')
-      key += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
-  return key;
-}
-
-inline bool names_a_total(std::string_view label) {
-  const std::string key = column_key(label);
-  return key == "total" || key == "totals" || key == "total:" || key == "grandtotal" ||
-         key == "sum";
-}
 
 inline bool all_blank(std::span<const std::string_view> fields) {
   return std::all_of(fields.begin(), fields.end(),
@@ -61,6 +46,22 @@ struct Sample {
       if (other.agreeing > 0 && other.agreeing >= best.agreeing) best = std::move(other);
     }
     return best;
+  }
+
+  /// Whether each row starts with a name that the header has no field for, as R writes them.
+  /// Unquoted commas in numbers look the same, so among commas the names must be in quotes.
+  bool has_row_names(std::size_t header, bool quoted) const {
+    std::set<std::string_view> names;
+    bool ends_in_delimiter = true;
+    for (std::size_t row = header + 1; row < records.size(); ++row) {
+      const Fields& record = records[row];
+      const bool numbered = delimiter != ',' && to_number(record[0]);
+      if (record.size() != records[header].size() + 1 || !(quoted || numbered) ||
+          !names.insert(record[0]).second)
+        return false;
+      ends_in_delimiter = ends_in_delimiter && record.back().empty();
+    }
+    return !ends_in_delimiter;
   }
 
   /// The first record with all the wanted names; failing that, the first that is not a title.

@@ -21,7 +21,7 @@ class CsvReader {
         sample_(detail::Sample::best_of(
             head_, options.delimiter != 0 ? std::string_view(&options.delimiter, 1) : "|;\t,")),
         parser_(sample_.delimiter),
-        style_(options.decimal, sample_.delimiter == ';') {
+        style_(options.decimal, sample_.delimiter == ',') {
     title_rows_ = options.header ? sample_.header_index(wanted) : 0;
     for (std::size_t row = 0; row <= title_rows_; ++row) {
       if (!next_record()) lines_.fail("it is empty");
@@ -40,6 +40,10 @@ class CsvReader {
                 : std::all_of(sample_.records.begin(), sample_.records.end(), blank_throughout))) {
       columns_.pop_back();
     }
+    const bool quoted = head_.size() > lines_read_ && head_[record_line_ - 1].starts_with('"') &&
+                        head_[lines_read_].starts_with('"');
+    if (options.header && sample_.has_row_names(title_rows_, quoted))
+      columns_.emplace(columns_.begin());
     first_data_ = title_rows_ + (options.header ? 1 : 0);
     holds_unread_record_ = !options.header;
   }
@@ -47,6 +51,7 @@ class CsvReader {
   const std::string& name() const { return lines_.name(); }
   const std::vector<std::string>& columns() const { return columns_; }
   std::size_t title_rows() const { return title_rows_; }
+  std::size_t footer_rows() const { return footer_rows_; }
   std::size_t line() const { return record_line_; }
 
   bool has_column(std::string_view wanted) const { return !matching(wanted).empty(); }
@@ -64,6 +69,12 @@ class CsvReader {
     return require_count(what, parse_count(what, wanted.substr(1)), 1, columns_.size()) - 1;
   }
 
+  /// What to call it in an option.
+  std::string option_name(std::size_t column) const {
+    const bool usable = !columns_[column].empty() && matching(columns_[column]).size() == 1;
+    return usable ? columns_[column] : fmt::format("#{}", column + 1);
+  }
+
   std::string column_list() const {
     std::vector<std::string> present;
     for (std::size_t i = 0; i < std::min<std::size_t>(columns_.size(), 61); ++i)
@@ -71,11 +82,19 @@ class CsvReader {
     return join(present, ", ");
   }
 
+  /// The column's cells in the first few hundred rows, but for blanks.
+  std::vector<std::string_view> first_cells(std::size_t column) const {
+    std::vector<std::string_view> cells;
+    for (std::size_t row = first_data_; row < sample_.records.size(); ++row) {
+      if (column < sample_.records[row].size() && !sample_.records[row][column].empty())
+        cells.emplace_back(sample_.records[row][column]);
+    }
+    return cells;
+  }
+
   /// Lets the first rows of a column settle the decimal mark before any of them is read.
   void expect_numbers(std::size_t column) {
-    for (std::size_t row = first_data_; row < sample_.records.size(); ++row) {
-      if (column < sample_.records[row].size()) style_.learn(sample_.records[row][column]);
-    }
+    for (const std::string_view cell : first_cells(column)) style_.learn(cell);
   }
 
   /// Moves to the next row that is not blank, or returns false at the end.
@@ -83,22 +102,32 @@ class CsvReader {
     if (std::exchange(holds_unread_record_, false)) return true;
     if (!next_record()) return false;
     const auto fields = parser_.fields();
-    if (fields.size() < columns_.size() || !detail::all_blank(fields.subspan(columns_.size()))) {
-      lines_.fail_at(record_line_,
-                     fmt::format("{} fields where the table has {} columns; check its quotes, or "
-                                 "give --delimiter",
-                                 fields.size(), columns_.size()));
+    if (fields.size() < columns_.size()) return pass_footer();
+    // Some reports put a total's label past the last column.
+    for (const std::string_view extra : fields.subspan(columns_.size())) {
+      if (!extra.empty() && detail::total_label(extra) != detail::TotalLabel::plain)
+        return pass_footer();
     }
     return true;
   }
 
   std::string_view text(std::size_t column) const { return parser_.fields()[column]; }
 
+  /// The strongest in any cell of the row.
+  detail::TotalLabel total_label() const {
+    detail::TotalLabel label = detail::TotalLabel::none;
+    for (const std::string_view cell : parser_.fields())
+      label = std::max(label, detail::total_label(cell));
+    return label;
+  }
+
   double number(std::size_t column, bool counts = false) {
     try {
       return require_finite("a number", style_.parse(text(column), counts));
     } catch (const std::invalid_argument& error) {
-      fail(column, error.what());
+      const bool placeholder = detail::stands_for_nothing(text(column));
+      fail(column,
+           error.what() + std::string(placeholder ? " (if it means blank, give --missing)" : ""));
     }
   }
 
@@ -113,7 +142,7 @@ class CsvReader {
 
   /// A column's heading as a number, if it is one.
   std::optional<double> heading_value(std::size_t column) {
-    if (!detail::NumberStyle::is_number(columns_[column])) return {};
+    if (!detail::NumberStyle::is_bare_number(columns_[column])) return {};
     try {
       return detail::NumberStyle(style_).parse(columns_[column], false);
     } catch (const std::invalid_argument& error) {
@@ -130,11 +159,28 @@ class CsvReader {
  private:
   using State = detail::RecordParser::State;
 
+  /// A note under the table, such as a copyright, is one field with no row of data after it.
+  bool pass_footer() {
+    const std::size_t line = record_line_;
+    const std::size_t fields = parser_.fields().size();
+    while (parser_.fields().size() == 1) {
+      ++footer_rows_;
+      if (!next_record()) return false;
+    }
+    const char* const hint =
+        fields == 1 && footer_rows_ > 0 ? "if a second table starts here, save it apart"
+        : fields > columns_.size()      ? "a field that holds the delimiter must be in quotes"
+                                        : "a blank cell needs its delimiter too";
+    lines_.fail_at(
+        line, fmt::format("{} fields where the table has {} columns; {}", fields, columns_.size(),
+                          columns_.size() == 1 ? "give --delimiter" : hint));
+  }
+
   /// An exact match wins; otherwise case, spaces, underscores and hyphens are ignored.
   std::vector<std::size_t> matching(std::string_view wanted) const {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
-    const std::string key = detail::column_key(wanted);
+    const std::string key = detail::column_key(detail::as_read(std::string(wanted)));
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i] == wanted) exact.push_back(i);
       if (detail::column_key(columns_[i]) == key) loose.push_back(i);
@@ -175,6 +221,7 @@ class CsvReader {
   detail::NumberStyle style_;
   std::vector<std::string> columns_;
   std::size_t title_rows_ = 0, first_data_ = 0, lines_read_ = 0, record_line_ = 0;
+  std::size_t footer_rows_ = 0;
   bool holds_unread_record_ = false;
 };
 

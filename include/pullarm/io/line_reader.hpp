@@ -2,11 +2,8 @@
 #pragma once
 #include <fmt/format.h>
 
-#include <cstdio>
-#include <cstring>
-#include <filesystem>
-#include <memory>
-#include <pullarm/core/text.hpp>
+#include <pullarm/io/labels.hpp>
+#include <pullarm/io/text_source.hpp>
 
 namespace pullarm::io {
 
@@ -16,10 +13,8 @@ class LineReader {
  public:
   /// The path "-" is standard input.
   explicit LineReader(const std::filesystem::path& path)
-      : name_(path == "-" ? "standard input" : path.string()),
-        file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")),
-        buffer_(std::size_t{1} << 18, '\0') {
-    if (!file_) fail(std::strerror(errno));
+      : name_(path == "-" ? "standard input" : path.string()) {
+    naming_the_file([&] { source_.emplace(path); });
     refill();
     require_text();
     if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
@@ -52,26 +47,28 @@ class LineReader {
   }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const {
-      if (file != stdin) std::fclose(file);
+  template <std::invocable Work>
+  void naming_the_file(Work work) const {
+    try {
+      work();
+    } catch (const std::invalid_argument& error) {
+      fail(error.what());
     }
-  };
+  }
 
   bool refill() {
-    const std::size_t kept = unread_.size();
-    if (kept >= longest_record) fail_at(line_ + 1, "the line is longer than the limit of 16 MiB");
-    if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
-    if (kept == buffer_.size()) buffer_.resize(2 * kept);
-    const std::size_t added = std::fread(&buffer_[kept], 1, buffer_.size() - kept, file_.get());
-    if (std::ferror(file_.get()) != 0) fail(std::strerror(errno));
-    unread_ = {buffer_.data(), kept + added};
-    return added > 0;
+    if (unread_.size() >= longest_record)
+      fail_at(line_ + 1, "the line is longer than the limit of 16 MiB");
+    buffer_.erase(0, buffer_.size() - unread_.size());
+    bool added = false;
+    naming_the_file([&] { added = source_->append_to(buffer_); });
+    detail::plain_spaces(buffer_);
+    unread_ = buffer_;
+    return added;
   }
 
   void require_text() const {
     constexpr std::pair<std::string_view, std::string_view> packed[] = {
-        {"\x1F\x8B", "gunzip"},
         {"BZh91AY", "bunzip2"},
         {"\xFD\x37zXZ", "unxz"},
         {"\x28\xB5\x2F\xFD", "unzstd"},
@@ -81,12 +78,12 @@ class LineReader {
         fail(fmt::format("it is compressed; unpack it with {}", tool));
     }
     if (unread_.find('\0') != std::string_view::npos) {
-      fail("it is binary or UTF-16; save it as text in UTF-8");
+      fail("it is binary, or UTF-16 with no byte-order mark; save it as text in UTF-8");
     }
   }
 
   std::string name_;
-  std::unique_ptr<std::FILE, Close> file_;
+  std::optional<detail::TextSource> source_;
   std::string buffer_;
   std::string_view unread_;
   char line_end_ = '\n';

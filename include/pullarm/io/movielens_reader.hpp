@@ -21,15 +21,19 @@ std::vector<std::string> for_each_rating(const std::filesystem::path& folder, Vi
   const auto rate_fields = [&](const std::vector<std::string_view>& fields) {
     rate(parse_count("the film's id", fields[1]), parse_number("a rating", fields[2]));
   };
-  if (exists(folder / "ratings.dat")) {
-    films = Films::from_dat(folder / "movies.dat");
-    for_each_line(folder / "ratings.dat", "::", 4, false, rate_fields);
-  } else if (exists(folder / "u.data")) {
-    films = Films::from_flags(folder / "u.item");
-    for_each_line(folder / "u.data", "\t", 4, false, rate_fields);
-  } else if (exists(folder / "ratings.csv")) {
-    films = Films::from_csv(folder / "movies.csv");
-    CsvReader table(folder / "ratings.csv", {}, {"movieId", "rating"});
+  const auto file = [&](const std::string& name) {
+    return exists(folder / name) || !exists(folder / (name + ".gz")) ? folder / name
+                                                                     : folder / (name + ".gz");
+  };
+  if (exists(file("ratings.dat"))) {
+    films = Films::from_dat(file("movies.dat"));
+    for_each_line(file("ratings.dat"), "::", 4, false, rate_fields);
+  } else if (exists(file("u.data"))) {
+    films = Films::from_flags(file("u.item"));
+    for_each_line(file("u.data"), "\t", 4, false, rate_fields);
+  } else if (exists(file("ratings.csv"))) {
+    films = Films::from_csv(file("movies.csv"));
+    CsvReader table(file("ratings.csv"), {}, {"movieId", "rating"});
     const std::size_t id = table.column("movieId");
     const std::size_t rating = table.column("rating");
     table.expect_numbers(rating);
@@ -43,11 +47,9 @@ std::vector<std::string> for_each_rating(const std::filesystem::path& folder, Vi
       }
     }
   } else {
-    const bool packed = exists(folder / "ratings.dat.gz") || exists(folder / "ratings.csv.gz");
-    throw std::invalid_argument(fmt::format(
-        "{}: {}", folder.string(),
-        packed ? "the ratings are compressed; unpack them with gunzip"
-               : "expected a MovieLens folder, with ratings.dat, ratings.csv or u.data in it"));
+    throw std::invalid_argument(
+        folder.string() +
+        ": expected a MovieLens folder, with ratings.dat, ratings.csv or u.data in it");
   }
   return films.genres;
 }

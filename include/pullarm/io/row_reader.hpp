@@ -11,8 +11,10 @@ class RowReader : public CsvReader {
       : CsvReader(path, options.csv, with_filters(std::move(wanted), options)),
         has_header_(options.csv.header) {
     for (const auto& [name, value] : options.where)
-      filters_.push_back({column(name), Wanted(value)});
-    for (const std::string& value : options.missing) missing_.emplace_back(value);
+      filters_.push_back({column(name), Wanted(value, false), true});
+    for (const auto& [name, value] : options.where_not)
+      filters_.push_back({column(name), Wanted(value, false), false});
+    for (const std::string& value : options.missing) missing_.emplace_back(value, true);
   }
 
   /// Moves to the next row that matches. At the end, throws if there was none.
@@ -20,7 +22,7 @@ class RowReader : public CsvReader {
     while (next()) {
       ++rows_;
       if (std::all_of(filters_.begin(), filters_.end(), [&](const Filter& filter) {
-            return filter.value.matches(text(filter.column));
+            return filter.value.matches(text(filter.column)) == filter.keeps;
           })) {
         ++matches_;
         return true;
@@ -29,8 +31,7 @@ class RowReader : public CsvReader {
     if (rows_ == 0) fail_file("it has no rows of data");
     if (matches_ == 0) {
       std::vector<std::string> tests;
-      for (const Filter& filter : filters_)
-        tests.push_back(columns()[filter.column] + "=" + filter.value.text);
+      for (const Filter& filter : filters_) tests.push_back(describe(filter));
       fail_file("no row matches --where " + join(tests, " and "));
     }
     return false;
@@ -51,18 +52,61 @@ class RowReader : public CsvReader {
     return skipped;
   }
 
+  /// Whether the cell holds a value that --missing gave.
+  bool is_missing(std::size_t column) const {
+    return !text(column).empty() && means_blank(text(column));
+  }
+
+  /// A number that means a missing reward, such as 99, may well be an arm's name.
+  bool names_no_arm(std::size_t column, bool if_empty) {
+    const std::string_view cell = text(column);
+    const bool none = cell.empty() ? if_empty : means_blank(cell) && !to_number(cell);
+    if (none && if_empty) ++blanks_;
+    return none;
+  }
+
   static std::optional<double> truth_of(std::string_view cell) {
-    if (cell.size() < 4 || cell.size() > 5 || cell[0] <= '9') return {};
-    const std::string key = detail::column_key(cell);
-    if (key != "true" && key != "false") return {};
-    return key == "true" ? 1 : 0;
+    if (cell.empty() || cell.size() > 5 || cell[0] <= '9') return {};
+    if (detail::is_word(cell, {"true", "yes", "t", "y"})) return 1;
+    if (detail::is_word(cell, {"false", "no", "f", "n"})) return 0;
+    return {};
+  }
+
+  /// A single letter is more likely a name.
+  static bool spells_truth(std::string_view cell) { return cell.size() > 1 && truth_of(cell); }
+
+  /// The first column, unless it is the row numbers that pandas and R write.
+  std::size_t first_label_column() const {
+    const auto cells = first_cells(0);
+    const bool numbers =
+        std::all_of(cells.begin(), cells.end(), detail::NumberStyle::is_bare_number);
+    const bool unnamed = columns()[0].empty() || columns()[0] == "Unnamed: 0";
+    if (!numbers || !unnamed || columns().size() == 1) return 0;
+    const auto next = first_cells(1);
+    return std::all_of(next.begin(), next.end(), detail::NumberStyle::is_number) ? 0 : 1;
+  }
+
+  /// Whether the first rows hold whole numbers there, and some above 1.
+  bool starts_with_counts(std::size_t column) const {
+    bool several = false;
+    for (const std::string_view cell : first_cells(column)) {
+      try {
+        const double value = detail::NumberStyle(0, true).parse(cell, true);
+        if (value < 0 || value != std::floor(value)) return false;
+        several = several || value > 1;
+      } catch (const std::invalid_argument&) {
+        if (!detail::NumberStyle::is_bare_number(cell) && !means_blank(cell)) return false;
+        several = several || !means_blank(cell);
+      }
+    }
+    return several;
   }
 
   /// A column of numbers. A heading that is itself a number means that the file has no header.
   std::size_t number_column(std::string_view wanted) {
     const std::size_t found = column(wanted);
     if (wanted.starts_with('#') && has_header_ &&
-        detail::NumberStyle::is_number(columns()[found])) {
+        (detail::NumberStyle::is_number(columns()[found]) || spells_truth(columns()[found]))) {
       fail_file(fmt::format(
           "column {} is headed by a number; if that row is data, give --no-header", wanted));
     }
@@ -70,16 +114,10 @@ class RowReader : public CsvReader {
     return found;
   }
 
-  /// A number, or true or false in any case.
+  /// A number, or true, false, yes or no in any case.
   double reward(std::size_t column) {
-    if (const auto truth = truth_of(text(column))) return *truth;
-    try {
-      return number(column);
-    } catch (const std::invalid_argument& error) {
-      if (detail::NumberStyle::is_number(text(column))) throw;
-      throw std::invalid_argument(std::string(error.what()) +
-                                  " (if it means blank, give --missing)");
-    }
+    const std::optional<double> truth = truth_of(text(column));
+    return truth ? *truth : number(column);
   }
 
   /// Without the apostrophe that keeps a name such as =x from being a spreadsheet's formula.
@@ -93,6 +131,8 @@ class RowReader : public CsvReader {
     std::vector<std::string> notes;
     if (title_rows() > 0)
       notes.push_back(fmt::format("Rows above the header, skipped: {}.", title_rows()));
+    if (footer_rows() > 0)
+      notes.push_back(fmt::format("Lines of text below the table, skipped: {}.", footer_rows()));
     if (matches_ < rows_)
       notes.push_back(fmt::format("--where kept {} of {} rows.", matches_, rows_));
     if (blanks_ > 0) notes.push_back(fmt::format("Blank or missing values, skipped: {}.", blanks_));
@@ -100,17 +140,24 @@ class RowReader : public CsvReader {
   }
 
  private:
-  /// Matches the same text, the same number (99 is 99.00 and 99,00) or the same truth.
+  /// Matches the same text, the same truth, or the same number: 99 is 99.00 and 99,00. Unless it is
+  /// a quantity, a fraction must have the same digits, since version 1.10 is not 1.1.
   struct Wanted {
     std::string text;
-    std::optional<double> number, truth;
+    std::optional<double> number;
+    bool same_digits;
 
-    explicit Wanted(std::string_view value)
-        : text(trim(value)), number(short_number(text)), truth(truth_of(text)) {}
+    Wanted(const std::string& value, bool is_quantity)
+        : text(detail::as_read(value)),
+          number(short_number(text)),
+          same_digits(!is_quantity && number && *number != std::floor(*number)) {}
 
     bool matches(std::string_view cell) const {
-      return cell == text || (truth && truth_of(cell) == truth) ||
-             (number && short_number(cell) == number);
+      if (cell == text) return true;
+      if (number)
+        return short_number(cell) == number && (!same_digits || cell.size() == text.size());
+      return (detail::is_word(text, {"true"}) && detail::is_word(cell, {"true"})) ||
+             (detail::is_word(text, {"false"}) && detail::is_word(cell, {"false"}));
     }
 
     /// Long ids, and those with letters or leading zeros, are compared as text.
@@ -128,11 +175,22 @@ class RowReader : public CsvReader {
   struct Filter {
     std::size_t column;
     Wanted value;
+    bool keeps;
   };
+
+  std::string describe(const Filter& filter) const {
+    std::string test = columns()[filter.column] + (filter.keeps ? "=" : "!=") + filter.value.text;
+    for (const std::string_view cell : first_cells(filter.column)) {
+      if (!filter.value.matches(cell) && Wanted(filter.value.text, true).matches(cell))
+        return fmt::format("{} (the file has {}, which may be another version or id)", test, cell);
+    }
+    return test;
+  }
 
   static std::vector<std::string> with_filters(std::vector<std::string> wanted,
                                                const RowOptions& options) {
     for (const auto& filter : options.where) wanted.push_back(filter.first);
+    for (const auto& filter : options.where_not) wanted.push_back(filter.first);
     std::erase(wanted, "");
     return wanted;
   }

@@ -10,6 +10,8 @@ struct RowOptions {
   CsvOptions csv{};
   std::vector<std::pair<std::string, std::string>> where{};  ///< Column and value; all must match.
   std::vector<std::string> missing{};                        ///< Values that mean blank.
+  std::vector<std::pair<std::string, std::string>> where_not{};  ///< None may match.
+  bool as_is = false;  ///< Rows and columns that look like totals, ids, counts or times are not.
 };
 
 struct TableOptions {
@@ -18,12 +20,13 @@ struct TableOptions {
   std::string successes{}, trials{};
   std::string arm_column{}, reward_column{};
   bool wide = false;
-  bool numeric_header = false;  ///< Under `wide`, a first row of numbers really is the arms' names.
+  bool numeric_header = false;  ///< A first row of numbers really is the header.
   std::vector<std::string> ignore_columns{};
   std::uint64_t min_observations = 0;
   Rewards range{};
   bool minimise = false;
   bool resample_arms = false;
+  std::string count_column{}, mean_column{}, sd_column{};
 };
 
 }  // namespace pullarm::io

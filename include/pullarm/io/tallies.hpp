@@ -8,7 +8,7 @@ namespace pullarm::io::detail {
 
 class RewardTally {
  public:
-  void add(double value) {
+  void add(double value, double count = 1) {
     const auto end = outcomes_.begin() + static_cast<std::ptrdiff_t>(sorted_);
     // Counting has no branch to mispredict, which wins while there are few values.
     const auto below = [&](const Outcome& outcome) { return outcome.value < value; };
@@ -16,10 +16,10 @@ class RewardTally {
                            ? outcomes_.begin() + std::count_if(outcomes_.begin(), end, below)
                            : std::partition_point(outcomes_.begin(), end, below);
     if (found != end && found->value == value) {
-      found->weight += 1;
+      found->weight += count;
       return;
     }
-    outcomes_.push_back({value, 1});
+    outcomes_.push_back({value, count});
     if (outcomes_.size() > 2 * sorted_) compact();
   }
 
