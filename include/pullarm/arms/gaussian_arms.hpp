@@ -19,8 +19,10 @@ class GaussianArms {
     }
   };
 
-  explicit GaussianArms(std::vector<Arm> arms) : arms_(std::move(arms)) {
+  explicit GaussianArms(std::vector<Arm> arms, std::vector<std::string> names = {})
+      : arms_(std::move(arms)), names_(std::move(names)) {
     require_arm_count(arms_.size());
+    if (!names_.empty()) require_count("the number of names", names_.size(), size(), size());
     for (const Arm& arm : arms_) {
       require_finite("gaussian: mean", arm.mean);
       sigma_ = std::max(sigma_, require_non_negative("gaussian: sd", arm.sd));
@@ -30,6 +32,7 @@ class GaussianArms {
 
   std::size_t size() const { return arms_.size(); }
   Rewards rewards() const { return Rewards::noise(sigma_); }
+  const std::vector<std::string>& names() const { return names_; }
   double mean(std::size_t arm) const { return arms_[arm].mean; }
   double sd(std::size_t arm) const { return arms_[arm].sd; }
 
@@ -41,6 +44,7 @@ class GaussianArms {
 
  private:
   std::vector<Arm> arms_;
+  std::vector<std::string> names_;
   double sigma_ = 0;
 };
 

@@ -19,15 +19,18 @@ inline std::string arms_fingerprint(std::string_view text, const TableOptions& o
       add("\n");
     }
   }
+  for (std::size_t arm = 0; !loaded.counts && arm < loaded.summaries.size(); ++arm)
+    add(fmt::format("{} {}\n", loaded.summaries[arm].mean, loaded.summaries[arm].sd));
   for (std::uint64_t t = 1; matrix != nullptr && t <= matrix->last_round(); ++t)
     add(detail::bytes_of(matrix->rewards_in(t).data(), matrix->size()));
   add(join(loaded.arms.names(), "\n"));
   const Rewards rewards = loaded.arms.rewards();
-  return fmt::format(
-      "arms {}\nrange {}..{}\nminimise {}\nresample-arms {}\n",
-      loaded.counts || matrix != nullptr ? fmt::format("with checksum {:08x}", crc.checksum())
-                                         : std::string(text),
-      to_text(rewards.low()), to_text(rewards.high()), options.minimise, options.resample_arms);
+  return fmt::format("arms {}\nrange {}..{}\nminimise {}\nresample-arms {}\n",
+                     !loaded.summaries.empty() || matrix != nullptr
+                         ? fmt::format("with checksum {:08x}", crc.checksum())
+                         : std::string(text),
+                     to_text(rewards.low()), to_text(rewards.high()), options.minimise,
+                     options.resample_arms);
 }
 
 }  // namespace pullarm::io

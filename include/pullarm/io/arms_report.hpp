@@ -1,7 +1,7 @@
 // What a table says about its arms, and how far it can be trusted.
 #pragma once
-#include <pullarm/arms/categorical_arms.hpp>
 #include <pullarm/core/interval.hpp>
+#include <pullarm/io/arms_table.hpp>
 #include <pullarm/io/table.hpp>
 
 namespace pullarm::io {
@@ -9,30 +9,23 @@ namespace pullarm::io {
 inline Table empty_arms_table() { return {{"arm", "observations", "mean", "sd", "mean_se"}}; }
 
 /// `sd` is that of the table as a population. `mean_se` treats it as a sample instead.
-inline Table arms_table(const RewardCounts& counts) {
+inline Table arms_table(const std::vector<ArmSummary>& arms) {
   Table table = empty_arms_table();
-  for (std::size_t arm = 0; arm < counts.arms.size(); ++arm) {
-    const double observations = counts.observations(arm);
-    const double sd = counts.sd(arm);
-    table.rows.push_back({counts.names.empty() ? fmt::format("#{}", arm + 1) : counts.names[arm],
-                          static_cast<std::uint64_t>(std::min(observations, 0x1p63)),
-                          counts.mean(arm), sd,
-                          observations > 1 ? sd / std::sqrt(observations - 1) : blank});
+  for (const auto& [name, observations, mean, sd] : arms) {
+    table.rows.push_back({name, static_cast<std::uint64_t>(std::min(observations, 0x1p63)), mean,
+                          sd, observations > 1 ? sd / std::sqrt(observations - 1) : blank});
   }
   return table;
 }
 
 /// A warning if the observations are too few to tell the best arm from the others.
-inline std::optional<std::string> doubt_about_best(const RewardCounts& counts, const Rewards& range,
-                                                   bool minimise) {
+inline std::optional<std::string> doubt_about_best(const std::vector<ArmSummary>& arms,
+                                                   const Rewards& range, bool minimise) {
   std::vector<double> means;
   std::vector<double> margins;
-  for (std::size_t arm = 0; arm < counts.arms.size(); ++arm) {
-    const double observations = counts.observations(arm);
-    const double sd = counts.sd(arm);
-    const auto [low, high] =
-        mean_interval(observations, counts.mean(arm), observations * sd * sd, range);
-    means.push_back(minimise ? -counts.mean(arm) : counts.mean(arm));
+  for (const auto& [name, observations, mean, sd] : arms) {
+    const auto [low, high] = mean_interval(observations, mean, observations * sd * sd, range);
+    means.push_back(minimise ? -mean : mean);
     margins.push_back((high - low) / 2);
   }
   const auto best =
@@ -45,10 +38,8 @@ inline std::optional<std::string> doubt_about_best(const RewardCounts& counts, c
   }
   if (rivals == 0) return {};
   const auto describe = [&](std::size_t arm) {
-    return fmt::format(
-        "{} (mean {} of {})",
-        counts.names.empty() ? fmt::format("#{}", arm + 1) : in_quotes(counts.names[arm]),
-        rounded(counts.mean(arm)), counts.observations(arm));
+    return fmt::format("{} (mean {} of {})", in_quotes(arms[arm].name), rounded(arms[arm].mean),
+                       arms[arm].observations);
   };
   return fmt::format("On these observations the best arm, {}, cannot be told from {}{}.",
                      describe(best), describe(next),

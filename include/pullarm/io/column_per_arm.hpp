@@ -1,9 +1,9 @@
 // Tables with a column for each arm: observations under --wide, and reward matrices.
 #pragma once
 #include <pullarm/arms/reward_matrix.hpp>
+#include <pullarm/io/id_columns.hpp>
 #include <pullarm/io/row_reader.hpp>
 #include <pullarm/io/tallies.hpp>
-#include <set>
 
 namespace pullarm::io::detail {
 
@@ -15,6 +15,10 @@ inline std::vector<std::size_t> kept_columns(const RowReader& table, const Table
   for (const auto& filter : options.rows.where) std::erase(kept, table.column(filter.first));
   if (kept.empty()) table.fail_file("no column is left");
   return kept;
+}
+
+inline bool is_sum(double cell, double sum) {
+  return std::abs(cell) > 1 && std::abs(cell - sum) < 1e-6 * std::abs(cell);
 }
 
 /// Calls take(arm, reward) for each cell, with no reward for a blank, and returns the arms' names.
@@ -29,8 +33,16 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
     table.expect_numbers(column);
     names.push_back(table.columns()[column]);
   }
-  const bool numeric = std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-    return table.means_blank(name) || NumberStyle::is_number(name) || RowReader::truth_of(name);
+  const bool numeric = std::all_of(kept.begin(), kept.end(), [&](std::size_t column) {
+    // Arms may be called 5% and 10%, but not above rewards that are written like that.
+    const std::string& name = table.columns()[column];
+    const auto below = table.first_cells(column);
+    const bool same_style = !below.empty() && !NumberStyle::is_bare_number(below[0]) &&
+                            (NumberStyle::is_number(below[0])
+                                 ? NumberStyle::is_number(name)
+                                 : RowReader::truth_of(name) && name.size() == below[0].size());
+    return table.means_blank(name) || NumberStyle::is_bare_number(name) || same_style ||
+           RowReader::spells_truth(name);
   });
   if (numeric && options.rows.csv.header && !options.numeric_header) {
     if (table.title_rows() > 0) {
@@ -45,37 +57,47 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
   if (names[0].empty())
     table.fail_file(fmt::format("column {} has no name; {}", kept[0] + 1, hint(kept[0])));
 
-  // A column that counts the rows, or a last row that adds them up, would pass for large rewards.
-  bool counts_rows = true;
+  // A column of ids, or a row that adds up the others, would pass for large rewards.
+  const bool wary = !options.rows.as_is;
+  std::vector<ColumnProfile> profiles(kept.size());
+  std::vector<double> first_row(kept.size());
   bool adds_up = false;
   std::vector<double> sums(kept.size());
   std::uint64_t rows = 0;
   for (; table.next_match(); ++rows) {
     adds_up = true;
-    if (names_a_total(table.text(0)))
-      table.fail(0, "this row is a total, not an observation; remove it");
+    if (wary && table.total_label() == TotalLabel::plain) {
+      table.fail(0,
+                 "this row is a total, not an observation; leave it out with --where "
+                 "'COLUMN!=LABEL', or give --as-is");
+    }
     for (std::size_t arm = 0; arm < kept.size(); ++arm) {
       std::optional<double> reward;
       try {
         if (!table.skip_blank(kept[arm])) reward = table.reward(kept[arm]);
       } catch (const std::invalid_argument& error) {
+        // Text in the first row is likelier a label than a slip.
+        if (rows > 0 || stands_for_nothing(table.text(kept[arm]))) throw;
         throw std::invalid_argument(fmt::format("{}; {}", error.what(), hint(kept[arm])));
       }
-      const auto row = static_cast<double>(table.row());
-      if (arm == 0) counts_rows = counts_rows && (reward == row || reward == row - 1);
-      adds_up = adds_up && reward && std::abs(*reward) > 1 &&
-                std::abs(*reward - sums[arm]) < 1e-6 * std::abs(*reward);
+      if (reward) profiles[arm].add(*reward);
+      if (rows == 0) first_row[arm] = reward.value_or(0);
+      adds_up = adds_up && is_sum(reward.value_or(0), sums[arm]);
       sums[arm] += reward.value_or(0);
       take(arm, reward);
     }
   }
-  // In a few rows that may be chance, unless the heading says so too.
-  const std::set<std::string> counters{"day", "round", "t", "id", "index", "row", "step", "week"};
-  if (counts_rows && (rows > 5 || (rows > 1 && counters.contains(column_key(names[0])))))
-    table.fail_file(
-        fmt::format("column {} counts the rows; {}", in_quotes(names[0]), hint(kept[0])));
-  if (adds_up && rows > 3 && kept.size() > 1)
-    table.fail_file("its last row adds up the others; remove it");
+  if (const auto arm = wary ? find_id_column(profiles, names) : std::nullopt) {
+    table.fail_file(fmt::format("column {} holds ids or counts the rows; {}, and if it is, --as-is",
+                                in_quotes(names[*arm]), hint(kept[*arm])));
+  }
+  const bool leads =
+      std::equal(first_row.begin(), first_row.end(), sums.begin(),
+                 [](double first, double sum) { return is_sum(first, sum - first); });
+  if (wary && (adds_up || leads) && rows > 3 && kept.size() > 1) {
+    table.fail_file(fmt::format("its {} row adds up the others; remove it, or give --as-is",
+                                adds_up ? "last" : "first"));
+  }
   return names;
 }
 

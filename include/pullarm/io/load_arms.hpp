@@ -10,18 +10,39 @@ struct LoadedArms {
   AnyArms arms;                          ///< Under `minimise`, with costs turned into rewards.
   std::optional<RewardCounts> counts{};  ///< As read, where the arms come from observations.
   std::vector<std::string> notes{};
+  std::vector<ArmSummary> summaries{};  ///< Of the counts, or as the table gave them.
 };
 
 namespace detail {
 
-inline LoadedArms from_counts(ArmsTable table, const TableOptions& options) {
+inline LoadedArms from_summaries(ArmsTable table, const TableOptions& options) {
+  if (options.resample_arms || options.range.known())
+    throw std::invalid_argument("--resample-arms and --range do not apply to --mean-column");
+  std::vector<GaussianArms::Arm> arms;
+  std::vector<std::string> names;
+  for (const ArmSummary& arm : table.summaries) {
+    arms.push_back({options.minimise ? -arm.mean : arm.mean, arm.sd});
+    names.push_back(arm.name);
+  }
+  table.notes.emplace_back("Each arm's rewards are taken to be normal.");
+  if (auto doubt = doubt_about_best(table.summaries, {}, options.minimise))
+    table.notes.push_back(std::move(*doubt));
+  return {GaussianArms(std::move(arms), std::move(names)),
+          {},
+          std::move(table.notes),
+          std::move(table.summaries)};
+}
+
+inline LoadedArms from_table(ArmsTable table, const TableOptions& options) {
+  if (!table.summaries.empty()) return from_summaries(std::move(table), options);
+  table.summaries = summaries_of(table.counts);
   Rewards range = table.counts.rewards();
   if (options.range.known()) {
     for (const double end : {range.low(), range.high()})
       options.range.require("each reward in the table, under --range,", end);
     range = options.range;
   }
-  if (auto doubt = doubt_about_best(table.counts, range, options.minimise))
+  if (auto doubt = doubt_about_best(table.summaries, range, options.minimise))
     table.notes.push_back(std::move(*doubt));
   RewardCounts mirrored = options.minimise ? table.counts : RewardCounts{};
   for (auto& outcomes : mirrored.arms) {
@@ -30,7 +51,8 @@ inline LoadedArms from_counts(ArmsTable table, const TableOptions& options) {
   const RewardCounts& rewards = options.minimise ? mirrored : table.counts;
   AnyArms arms = options.resample_arms ? AnyArms(PosteriorArms(rewards, range))
                                        : AnyArms(CategoricalArms(rewards, range));
-  return {std::move(arms), std::move(table.counts), std::move(table.notes)};
+  return {std::move(arms), std::move(table.counts), std::move(table.notes),
+          std::move(table.summaries)};
 }
 
 inline AnyArms as_costs(const AnyArms& arms) {
@@ -54,10 +76,11 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
   const RowOptions& rows = options.rows;
   const bool shape = !options.counts.empty() || !options.successes.empty() ||
                      !options.trials.empty() || !options.arm_column.empty() ||
-                     !options.reward_column.empty();
+                     !options.reward_column.empty() || !options.count_column.empty() ||
+                     !options.mean_column.empty() || !options.sd_column.empty();
   const bool columns = options.wide || !options.ignore_columns.empty() || !rows.where.empty() ||
-                       !rows.missing.empty() || rows.csv.delimiter != 0 || rows.csv.decimal != 0 ||
-                       !rows.csv.header;
+                       !rows.where_not.empty() || rows.as_is || !rows.missing.empty() ||
+                       rows.csv.delimiter != 0 || rows.csv.decimal != 0 || !rows.csv.header;
   if (shape || (columns && !reads_columns)) {
     throw std::invalid_argument(
         fmt::format("the options for a table's columns do not apply to {}", arms));
@@ -78,7 +101,7 @@ inline LoadedArms load_arms(std::string_view text, const TableOptions& options =
     detail::refuse_file_options(options, text, false);
     ArmsTable table{movielens_counts()};
     detail::drop_thin_arms(table, text, options.min_observations);
-    return detail::from_counts(std::move(table), options);
+    return detail::from_table(std::move(table), options);
   }
   if (text.starts_with("matrix:")) {
     detail::refuse_file_options(options, "a matrix", true);
@@ -101,7 +124,7 @@ inline LoadedArms load_arms(std::string_view text, const TableOptions& options =
   }
   if (std::filesystem::is_directory(text, missing))
     detail::refuse_file_options(options, "a MovieLens folder", false);
-  return detail::from_counts(read_arms_table(text, options), options);
+  return detail::from_table(read_arms_table(text, options), options);
 }
 
 }  // namespace pullarm::io

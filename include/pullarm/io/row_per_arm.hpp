@@ -1,80 +1,48 @@
-// Tables with a row for each arm: counts of each reward, or successes and trials.
+// Tables with a row for each arm: counts of each reward, successes and trials, or summaries.
 #pragma once
-#include <pullarm/arms/categorical_arms.hpp>
-#include <pullarm/io/row_reader.hpp>
-#include <set>
+#include <pullarm/io/arm_rows.hpp>
+#include <pullarm/io/arms_table.hpp>
 
 namespace pullarm::io::detail {
-
-inline bool last_row_adds_up(const RewardCounts& counts) {
-  if (counts.arms.size() < 3) return false;
-  for (std::size_t i = 0; i < counts.arms[0].size(); ++i) {
-    double all = 0;
-    for (const auto& outcomes : counts.arms) all += outcomes[i].weight;
-    if (all != 2 * counts.arms.back()[i].weight) return false;
-  }
-  return true;
-}
-
-/// outcomes_of() reads the current row. `numeric` are the columns that it uses.
-template <class OutcomesOf>
-RewardCounts read_rows(RowReader& table, const TableOptions& options,
-                       const std::vector<std::size_t>& numeric, std::vector<std::string>& notes,
-                       OutcomesOf outcomes_of) {
-  const bool named = !options.arm_column.empty();
-  const std::size_t name_column = named ? table.column(options.arm_column) : 0;
-  for (const std::size_t column : numeric) table.expect_numbers(column);
-  RewardCounts counts;
-  std::vector<std::uint64_t> rows;
-  while (table.next_match()) {
-    require_arm_count(counts.arms.size() + 1);
-    if (total_weight(counts.arms.emplace_back(outcomes_of())) == 0 &&
-        options.min_observations == 0) {
-      table.fail(numeric.back(),
-                 "this arm has no observations; --min-observations 1 drops such arms");
-    }
-    counts.names.emplace_back(table.arm_name(name_column));
-    rows.push_back(table.row());
-  }
-  if (last_row_adds_up(counts)) {
-    // Under another name it may be a coincidence.
-    const bool summary = counts.names.back().empty() || names_a_total(counts.names.back());
-    notes.push_back(fmt::format("The last row adds up the others, {}.",
-                                summary ? "so it is not an arm" : "but is read as an arm"));
-    counts.arms.resize(counts.arms.size() - (summary ? 1 : 0));
-    counts.names.resize(counts.arms.size());
-  }
-  const std::set<std::string_view> distinct(counts.names.begin(), counts.names.end());
-  if (named && distinct.size() < counts.names.size())
-    notes.emplace_back("Some rows share a name; each is still its own arm.");
-  const bool usable =
-      distinct.size() == counts.names.size() && std::count(numeric.begin(), numeric.end(), 0) == 0;
-  for (std::size_t arm = 0; arm < counts.names.size(); ++arm) {
-    if (!(named || usable) || counts.names[arm].empty())
-      counts.names[arm] = std::to_string(rows[arm]);
-  }
-  return counts;
-}
 
 inline RewardCounts read_successes(RowReader& table, const TableOptions& options,
                                    std::vector<std::string>& notes) {
   const std::size_t successes = table.number_column(options.successes);
   const std::size_t trials = table.column(options.trials);
-  return read_rows(table, options, {successes, trials}, notes, [&] {
+  const auto read_row = [&](std::vector<double>& counts) {
+    if (table.is_missing(successes) || table.is_missing(trials)) return false;
     const double won = table.count(successes);
     const double tried = table.count(trials);
     if (won > tried)
       table.fail(successes, fmt::format("{} is more than the {} in {}", won, tried,
                                         in_quotes(table.columns()[trials])));
-    return std::vector<Outcome>{{0, tried - won}, {1, won}};
-  });
+    counts = {tried - won, won};
+    return true;
+  };
+  ArmRows rows = ArmRowsReader(table, options, {successes, trials}, 2).read(read_row, notes);
+  return RewardCounts::from_table({0, 1}, rows.sums, std::move(rows.names));
+}
+
+/// Whether numbers in the first row read as a scale of rewards, rather than as an arm's counts.
+inline bool heads_a_scale(const std::vector<double>& values, std::string_view corner) {
+  const auto is_count = [](double value) { return value >= 0 && value == std::floor(value); };
+  const bool ordered = std::is_sorted(values.begin(), values.end()) ||
+                       std::is_sorted(values.rbegin(), values.rend());
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const bool unbroken = *most - *least + 1 == static_cast<double>(values.size());
+  return !std::all_of(values.begin(), values.end(), is_count) ||
+         (*least <= 1 && (unbroken || (ordered && *most <= 10))) || names_an_id(corner) ||
+         is_word(column_key(corner), {"arm", "name", "variant", "group", "item", "product", "title",
+                                      "treatment", "option", "rowlabels", "reward", "rating"});
 }
 
 inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
                                 const std::vector<std::size_t>& kept,
                                 std::vector<std::string>& notes) {
   std::map<double, std::size_t> column_of;
+  std::vector<double> values;
   const auto declare = [&](double value, std::size_t column) {
+    values.push_back(value);
     if (!column_of.emplace(value, column).second) {
       table.fail_file(fmt::format(
           "two columns count the reward {}; if it has no header, give --no-header", value));
@@ -93,20 +61,64 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
   if (options.counts.empty() && column_of.size() < 2) {
     table.fail_file(fmt::format(
         "its columns ({}) are not headed by reward values; say what they hold with --counts, "
-        "--successes and --trials, --arm-column and --reward-column, or --wide",
+        "--successes and --trials, --arm-column and --reward-column, --mean-column, or --wide",
+        table.column_list()));
+  }
+  if (options.counts.empty() && !options.numeric_header && options.arm_column.empty() &&
+      !heads_a_scale(values, table.columns()[0])) {
+    table.fail_file(fmt::format(
+        "its first row ({}) could be an arm's counts; if so give --no-header and --counts, or if "
+        "those are the rewards, --header",
         table.column_list()));
   }
   if (!unread.empty())
     notes.push_back("Columns not headed by a reward, so not counted: " + join(unread, ", ") + ".");
   std::vector<std::size_t> columns;
   for (const auto& declared : column_of) columns.push_back(declared.second);
-  return read_rows(table, options, columns, notes, [&] {
-    std::vector<Outcome> outcomes;
+  const auto read_row = [&](std::vector<double>& counts) {
+    counts.clear();
     // A pivot table leaves a count of 0 blank.
-    for (const auto& [value, column] : column_of)
-      outcomes.push_back({value, table.skip_blank(column) ? 0 : table.count(column)});
-    return outcomes;
-  });
+    for (const std::size_t column : columns)
+      counts.push_back(table.skip_blank(column) ? 0 : table.count(column));
+    return true;
+  };
+  ArmRows rows = ArmRowsReader(table, options, columns, columns.size()).read(read_row, notes);
+  std::sort(values.begin(), values.end());
+  return RewardCounts::from_table(values, rows.sums, std::move(rows.names));
+}
+
+inline std::vector<ArmSummary> read_summaries(RowReader& table, const TableOptions& options,
+                                              std::vector<std::string>& notes) {
+  const std::size_t count = table.number_column(options.count_column);
+  const std::size_t mean = table.column(options.mean_column);
+  const std::size_t sd = table.column(options.sd_column);
+  // The last three give a lone row back as it was written.
+  enum Sum { observations, values, squares, rows, means, sds };
+  std::optional<double> origin;
+  const auto read_row = [&](std::vector<double>& sums) {
+    if (table.is_missing(count) || table.is_missing(mean)) return false;
+    const double n = table.count(count);
+    if (n == 0) return false;
+    const double average = table.reward(mean);
+    // One observation has no standard deviation.
+    const double spread = n == 1 && table.means_blank(table.text(sd)) ? 0 : table.reward(sd);
+    if (spread < 0) table.fail(sd, "a standard deviation cannot be negative");
+    if (!origin) origin = average;
+    const double above = average - *origin;
+    sums = {n, n * above, (n - 1) * spread * spread + n * above * above, 1, average, spread};
+    return true;
+  };
+  ArmRows read = ArmRowsReader(table, options, {count, mean, sd}, 1).read(read_row, notes);
+  std::vector<ArmSummary> arms;
+  for (std::size_t arm = 0; arm < read.names.size(); ++arm) {
+    const std::vector<double>& sum = read.sums[arm];
+    const double n = sum[observations];
+    ArmSummary& own = arms.emplace_back(ArmSummary{read.names[arm], n, sum[means], sum[sds]});
+    if (sum[rows] == 1) continue;
+    own.mean = *origin + sum[values] / n;
+    own.sd = std::sqrt(std::max(sum[squares] - sum[values] * sum[values] / n, 0.0) / (n - 1));
+  }
+  return arms;
 }
 
 }  // namespace pullarm::io::detail

@@ -1,44 +1,31 @@
-// A table of any of the four shapes, or a MovieLens folder, as each arm's counts.
+// A table of any shape, or a MovieLens folder, as each arm's counts.
 #pragma once
 #include <pullarm/io/column_per_arm.hpp>
 #include <pullarm/io/movielens_reader.hpp>
 #include <pullarm/io/row_per_arm.hpp>
+#include <pullarm/io/row_per_observation.hpp>
 
 namespace pullarm::io {
 
-struct ArmsTable {
-  RewardCounts counts;
-  std::vector<std::string> notes{};  ///< Whatever was skipped or dropped.
-};
-
 namespace detail {
-
-inline RewardCounts read_observations(RowReader& table, const TableOptions& options) {
-  const std::size_t arm_column = table.column(options.arm_column);
-  const std::size_t reward_column = table.number_column(options.reward_column);
-  NameIndex arms;
-  std::vector<RewardTally> tallies;
-  while (table.next_match()) {
-    if (table.text(arm_column).empty() && table.skip_blank(arm_column)) continue;
-    const std::size_t arm = arms[table.arm_name(arm_column)];
-    if (arm == tallies.size()) tallies.emplace_back();
-    if (!table.skip_blank(reward_column)) tallies[arm].add(table.reward(reward_column));
-  }
-  RewardCounts counts{{}, arms.names()};
-  for (RewardTally& tally : tallies) counts.arms.push_back(tally.finish());
-  return counts;
-}
 
 inline void require_one_shape(const TableOptions& options) {
   const bool successes = !options.successes.empty() || !options.trials.empty();
   const bool observations = !options.reward_column.empty();
-  const bool shapes[] = {!options.counts.empty(), successes, observations, options.wide};
+  const bool summaries = !options.mean_column.empty() || !options.sd_column.empty();
+  const bool shapes[] = {!options.counts.empty(), successes, observations, options.wide, summaries};
   if (std::count(std::begin(shapes), std::end(shapes), true) > 1) {
     throw std::invalid_argument(
-        "give only one of --counts, --successes with --trials, --reward-column and --wide");
+        "give only one of --counts, --successes with --trials, --reward-column, --mean-column and "
+        "--wide");
   }
   if (options.successes.empty() != options.trials.empty())
     throw std::invalid_argument("--successes and --trials go together");
+  if (summaries &&
+      (options.count_column.empty() || options.mean_column.empty() || options.sd_column.empty()))
+    throw std::invalid_argument("--count-column, --mean-column and --sd-column go together");
+  if (!options.count_column.empty() && !summaries && !observations)
+    throw std::invalid_argument("--count-column goes with --reward-column or --mean-column");
   if (observations && options.arm_column.empty())
     throw std::invalid_argument("--reward-column needs --arm-column");
   if (options.wide && !options.arm_column.empty())
@@ -50,7 +37,9 @@ inline void note_doubtful_names(ArmsTable& table, bool rows_share_names) {
   std::map<std::string, std::string_view> by_key;
   bool noted = !rows_share_names;
   for (const std::string& name : table.counts.names) {
-    if (names_a_total(name) && table.notes.size() < 10)
+    const bool doubtful =
+        total_label(name) == TotalLabel::plain || is_word(name, {"na", "nan", "null"});
+    if (doubtful && table.notes.size() < 10)
       table.notes.push_back(in_quotes(name) + " is read as an arm.");
     if (noted) continue;
     const auto [earlier, is_new] = by_key.emplace(column_key(name), name);
@@ -63,22 +52,25 @@ inline void note_doubtful_names(ArmsTable& table, bool rows_share_names) {
 
 inline ArmsTable read_file(const std::filesystem::path& path, const TableOptions& options) {
   require_one_shape(options);
-  std::vector<std::string> wanted{options.successes, options.trials, options.arm_column,
-                                  options.reward_column};
+  std::vector<std::string> wanted{options.successes,     options.trials,       options.arm_column,
+                                  options.reward_column, options.count_column, options.mean_column,
+                                  options.sd_column};
   for (const auto& declared : options.counts) wanted.push_back(declared.first);
   RowReader table(path, options.rows, wanted);
   ArmsTable read;
   if (options.wide) {
     read.counts = read_wide(table, options);
   } else if (!options.reward_column.empty()) {
-    read.counts = read_observations(table, options);
+    read.counts = read_observations(table, options, kept_columns(table, options), read.notes);
+  } else if (!options.mean_column.empty()) {
+    read.summaries = read_summaries(table, options, read.notes);
   } else if (!options.successes.empty()) {
     read.counts = read_successes(table, options, read.notes);
   } else {
     read.counts = read_counts(table, options, kept_columns(table, options), read.notes);
   }
   for (std::string& note : table.notes()) read.notes.push_back(std::move(note));
-  note_doubtful_names(read, !options.reward_column.empty());
+  note_doubtful_names(read, !options.arm_column.empty());
   return read;
 }
 
@@ -94,31 +86,36 @@ inline ArmsTable read_folder(const std::filesystem::path& path) {
 }
 
 inline void drop_thin_arms(ArmsTable& table, std::string_view source, std::uint64_t least) {
-  RewardCounts kept;
+  ArmsTable kept{{}, std::move(table.notes)};
   std::vector<std::string> dropped;
-  for (std::size_t arm = 0; arm < table.counts.arms.size(); ++arm) {
-    const double observations = table.counts.observations(arm);
-    std::string& name = table.counts.names[arm];
+  const bool summarised = !table.summaries.empty();
+  const std::size_t arms = summarised ? table.summaries.size() : table.counts.arms.size();
+  for (std::size_t arm = 0; arm < arms; ++arm) {
+    const double observations =
+        summarised ? table.summaries[arm].observations : table.counts.observations(arm);
+    std::string& name = summarised ? table.summaries[arm].name : table.counts.names[arm];
     if (observations < static_cast<double>(least)) {
       if (dropped.size() <= 5) dropped.push_back(dropped.size() < 5 ? in_quotes(name) : "...");
     } else if (observations == 0) {
       throw std::invalid_argument(
           fmt::format("{}: arm {} has no observations; --min-observations 1 drops such arms",
                       source, in_quotes(name)));
+    } else if (summarised) {
+      kept.summaries.push_back(std::move(table.summaries[arm]));
     } else {
-      kept.arms.push_back(std::move(table.counts.arms[arm]));
-      kept.names.push_back(std::move(name));
+      kept.counts.arms.push_back(std::move(table.counts.arms[arm]));
+      kept.counts.names.push_back(std::move(name));
     }
   }
-  if (kept.arms.empty())
+  const std::size_t left = kept.summaries.size() + kept.counts.arms.size();
+  if (left == 0)
     throw std::invalid_argument(fmt::format("{}: no arm has {} or more observations", source,
                                             std::max<std::uint64_t>(least, 1)));
   if (!dropped.empty()) {
-    table.notes.push_back(fmt::format("--min-observations dropped {} of {} arms: {}.",
-                                      table.counts.arms.size() - kept.arms.size(),
-                                      table.counts.arms.size(), join(dropped, ", ")));
+    kept.notes.push_back(fmt::format("--min-observations dropped {} of {} arms: {}.", arms - left,
+                                     arms, join(dropped, ", ")));
   }
-  table.counts = std::move(kept);
+  table = std::move(kept);
 }
 
 }  // namespace detail

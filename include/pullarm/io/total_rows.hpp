@@ -1,0 +1,125 @@
+// Tells the totals and subtotals in a table of counts from its arms. A label alone never decides,
+// since an arm may be called "Total Gym": the row's counts must be those of a total too.
+#pragma once
+#include <fmt/format.h>
+
+#include <numeric>
+#include <pullarm/io/labels.hpp>
+#include <set>
+
+namespace pullarm::io::detail {
+
+class TotalRows {
+ public:
+  using Counts = std::vector<double>;
+
+  /// A row whose label, or lack of a name, suggests a total.
+  struct Suspect {
+    Counts counts;
+    TotalLabel label;
+    std::string name;
+    std::size_t line;
+    Counts plain_before{};  ///< The sum of the other kind of row, up to this one.
+    bool is_total = false;
+  };
+
+  explicit TotalRows(std::size_t columns) : plain_(columns) {}
+
+  void add_plain(const Counts& counts) {
+    if (plain_rows_++ == 0) first_ = counts;
+    last_ = counts;
+    add(plain_, counts, 1);
+    largest_ = std::max(largest_, size_of(counts));
+  }
+
+  void add_suspect(Suspect row) {
+    row.plain_before = plain_;
+    suspects_.push_back(std::move(row));
+  }
+
+  /// Judges each suspect. Throws std::invalid_argument if one could be either.
+  const std::vector<Suspect>& settle() {
+    mark_sums(false);
+    mark_sums(true);
+    Counts arms = plain_;
+    for (const Suspect& row : suspects_) {
+      if (!row.is_total && row.label != TotalLabel::plain) add(arms, row.counts, 1);
+    }
+    if (size_of(arms) > 0) {
+      mark_block(suspects_.rbegin(), suspects_.rend(), plain_, arms);
+      mark_block(suspects_.begin(), suspects_.end(), Counts(plain_.size()), arms);
+    }
+    for (const Suspect& row : suspects_) {
+      const double size = size_of(row.counts);
+      const bool doubtful = row.label == TotalLabel::plain
+                                ? size > largest_
+                                : row.name.empty() && plain_rows_ > 1 && size >= size_of(plain_);
+      if (!row.is_total && doubtful && plain_rows_ > 0) {
+        throw std::invalid_argument(fmt::format(
+            "line {} looks like a total, but does not add up the other rows", row.line));
+      }
+    }
+    return suspects_;
+  }
+
+  /// "first" or "last" if that row has no such label and yet adds up all the others.
+  std::optional<std::string_view> unlabelled_total() const {
+    for (const auto& [place, counts] : {std::pair{"last", last_}, std::pair{"first", first_}}) {
+      Counts twice = counts;
+      add(twice, counts, 1);
+      if (plain_rows_ > 2 && twice == plain_) return place;
+    }
+    return {};
+  }
+
+  /// Among a few small counts, a sum may be chance.
+  bool sums_are_telling() const { return plain_rows_ > 3 || size_of(plain_) >= 2000; }
+
+ private:
+  static double size_of(const Counts& counts) {
+    return std::accumulate(counts.begin(), counts.end(), 0.0);
+  }
+  static void add(Counts& sum, const Counts& counts, double times) {
+    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += times * counts[i];
+  }
+
+  /// Marks each suspect that adds up the arms between it and an earlier total or the table's edge.
+  void mark_sums(bool upward) {
+    Counts suspected_arms(plain_.size());
+    std::set<Counts> at_boundaries{suspected_arms};
+    for (std::size_t i = 0; i < suspects_.size(); ++i) {
+      Suspect& row = suspects_[upward ? suspects_.size() - 1 - i : i];
+      Counts so_far = suspected_arms;
+      if (upward) add(so_far, plain_, 1);
+      add(so_far, row.plain_before, upward ? -1 : 1);
+      Counts start = so_far;
+      add(start, row.counts, -1);
+      // Two small arms may well have the same counts.
+      const bool telling = row.label == TotalLabel::plain || size_of(row.counts) > largest_ ||
+                           size_of(row.counts) >= 1000 || plain_rows_ > 2;
+      row.is_total = row.is_total || (telling && at_boundaries.contains(start));
+      if (row.is_total) at_boundaries.insert(so_far);
+      if (!row.is_total && row.label != TotalLabel::plain) add(suspected_arms, row.counts, 1);
+    }
+  }
+
+  /// Plainly labelled rows at the table's edge go together, if one is as large as all the arms.
+  /// The others are then parts of it, or of a wider whole.
+  template <class Iterator>
+  static void mark_block(Iterator first, Iterator last, const Counts& edge, const Counts& arms) {
+    last = std::find_if(first, last, [&](const Suspect& row) {
+      return row.plain_before != edge || !(row.is_total || row.label == TotalLabel::plain);
+    });
+    const bool has_whole = std::any_of(first, last, [&](const Suspect& row) {
+      return row.is_total || size_of(row.counts) >= size_of(arms);
+    });
+    for (; has_whole && first != last; ++first) first->is_total = true;
+  }
+
+  Counts plain_, first_, last_;
+  std::uint64_t plain_rows_ = 0;
+  double largest_ = 0;
+  std::vector<Suspect> suspects_;
+};
+
+}  // namespace pullarm::io::detail
