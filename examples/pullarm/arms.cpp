@@ -23,7 +23,7 @@ io::Table model_table(const A& arms, std::vector<std::string>& notes) {
       for (std::size_t arm = 0; arm < arms.size(); ++arm)
         counts.arms[arm].push_back({arms.rewards_in(t)[arm], 1});
     }
-    return io::arms_table(counts);
+    return io::arms_table(io::summaries_of(counts));
   } else {
     if (RandomArms<A>) notes.emplace_back("These arms are drawn again for each run.");
     if (ChangingArms<A>) notes.emplace_back("These arms change; the means are those of round 1.");
@@ -52,7 +52,7 @@ ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool 
 void show_arms(const std::string& text, const TableRequest& table, const Output& output) {
   io::LoadedArms loaded = load(text, table);
   // Costs are shown as they were given.
-  if (table.minimise && !loaded.counts) {
+  if (table.minimise && loaded.summaries.empty()) {
     TableRequest as_given = table;
     as_given.minimise = false;
     return show_arms(text, as_given, output);
@@ -62,9 +62,10 @@ void show_arms(const std::string& text, const TableRequest& table, const Output&
     loaded.notes.push_back(
         fmt::format("Rewards range from {} to {}.", rewards.low(), rewards.high()));
   const io::Table rows =
-      loaded.counts ? io::arms_table(*loaded.counts)
-                    : std::visit([&](const auto& arms) { return model_table(arms, loaded.notes); },
-                                 loaded.arms.alternatives());
+      !loaded.summaries.empty()
+          ? io::arms_table(loaded.summaries)
+          : std::visit([&](const auto& arms) { return model_table(arms, loaded.notes); },
+                       loaded.arms.alternatives());
   print(output, rows, loaded.notes);
 }
 

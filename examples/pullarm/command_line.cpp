@@ -29,9 +29,15 @@ void add_plot_options(CLI::App& app, PlotRequest& plot) {
 void add_row_options(CLI::App& app, TableRequest& table) {
   app.add_option("--arm-column", table.arm_column, "The column that names the arm");
   app.add_option("--reward-column", table.reward_column, "A row per observation: its reward");
-  app.add_option("--where", table.where, "COLUMN=VALUE: keep only these rows; repeatable");
+  // One value each, or CLI11 would take [NA] for a list.
+  app.add_option("--where", table.where,
+                 "COLUMN=VALUE or COLUMN!=VALUE: keep only these rows; repeatable")
+      ->allow_extra_args(false);
   app.add_option("--missing", table.missing,
-                 "A value that means blank, such as 99 or NA; repeatable");
+                 "A value that means blank, such as 99 or NA; repeatable")
+      ->allow_extra_args(false);
+  app.add_flag("--as-is", table.as_is,
+               "What looks like a total, an id, a count or a time is plain data");
   app.add_flag("--no-header", table.no_header, "The columns are then 1, 2, ...");
   app.add_option("--delimiter", table.delimiter,
                  "One character, or tab; found from the file by default");
@@ -50,11 +56,15 @@ void add_arms_options(CLI::App& app, std::string& arms, TableRequest& table) {
                    "A row per arm: COLUMN=REWARD,... for the columns of counts");
   group.add_option("--successes", table.successes, "A row per arm: its successes");
   group.add_option("--trials", table.trials, "A row per arm: its trials");
+  group.add_option("--count-column", table.count_column, "How many observations a row stands for");
+  group.add_option("--mean-column", table.mean_column, "A row per arm: its mean");
+  group.add_option("--sd-column", table.sd_column, "A row per arm: its standard deviation");
   group.add_flag("--wide", table.wide, "A column per arm, with blanks for missing");
   add_row_options(group, table);
-  group.add_flag("--header", table.header, "With --wide: a first row of numbers names the arms")
+  group.add_flag("--header", table.header, "A first row of numbers is the header")
       ->excludes("--no-header");
-  group.add_option("--ignore-columns", table.ignore_columns, "COLUMN,COLUMN,...");
+  group.add_option("--ignore-columns", table.ignore_columns, "COLUMN,COLUMN,...")
+      ->allow_extra_args(false);
   group.add_option("--min-observations", table.min_observations, "Drop arms with fewer");
   group.add_flag("--resample-arms", table.resample_arms,
                  "Redraw each arm from its posterior in every run");
@@ -67,6 +77,7 @@ void add_replay_options(CLI::App& app, ReplayRequest& request, Output& output) {
       ->required();
   app.add_option("--propensity-column", request.propensity_column,
                  "The logger's chance of the arm it chose");
+  app.add_option("--order-column", request.order_column, "The round or time of each event");
   app.add_option("--blocks", request.blocks,
                  "Parts of the log that a learning policy replays afresh");
   app.add_option("--seed", request.seed, "Default: 1");

@@ -33,13 +33,15 @@ struct PlotRequest {
 
 struct TableRequest {
   std::string counts, successes, trials, arm_column, reward_column, delimiter, decimal, range;
+  std::string count_column, mean_column, sd_column;
   std::string min_observations = "0";
   std::vector<std::string> where, missing, ignore_columns;
   bool wide = false, header = false, no_header = false, minimise = false, resample_arms = false;
+  bool as_is = false;
 };
 
 struct ReplayRequest {
-  std::string log, propensity_column, seed = "1", blocks = "0";
+  std::string log, propensity_column, order_column, seed = "1", blocks = "0";
   std::vector<std::string> policies;
   TableRequest table;
 };

@@ -28,7 +28,8 @@ io::Field count_or_blank(std::uint64_t count) {
 void replay_log(const ReplayRequest& request, const Output& output) {
   io::LogOptions reading{.rows = row_options(request.table),
                          .propensity_column = request.propensity_column,
-                         .range = parse_range(request.table.range)};
+                         .range = parse_range(request.table.range),
+                         .order_column = request.order_column};
   if (!request.table.arm_column.empty()) reading.arm_column = request.table.arm_column;
   if (!request.table.reward_column.empty()) reading.reward_column = request.table.reward_column;
   const ReplayOptions options{

@@ -23,8 +23,10 @@ inline io::RowOptions row_options(const TableRequest& request) {
                          request.missing};
   for (const std::string& test : request.where) {
     if (test.find('=') == std::string::npos) refuse("--where", "COLUMN=VALUE", in_quotes(test));
-    options.where.emplace_back(cut(test, "="));
+    const bool negated = cut(test, "=").first.ends_with('!');
+    (negated ? options.where_not : options.where).emplace_back(cut(test, negated ? "!=" : "="));
   }
+  options.as_is = request.as_is;
   return options;
 }
 
@@ -48,7 +50,10 @@ inline io::TableOptions table_options(const TableRequest& request) {
       .min_observations = parse_count("--min-observations", request.min_observations),
       .range = parse_range(request.range),
       .minimise = request.minimise,
-      .resample_arms = request.resample_arms};
+      .resample_arms = request.resample_arms,
+      .count_column = request.count_column,
+      .mean_column = request.mean_column,
+      .sd_column = request.sd_column};
   for (const std::string_view declared : split(request.counts, ',')) {
     const auto [column, value] = cut(declared, "=");
     if (!to_number(value))

@@ -1,6 +1,6 @@
 // Logs as CSV: a row for each event, with its arm, reward and propensity.
 #pragma once
-#include <pullarm/io/row_reader.hpp>
+#include <pullarm/io/log_order.hpp>
 #include <pullarm/io/table.hpp>
 #include <pullarm/io/tallies.hpp>
 #include <pullarm/online/log.hpp>
@@ -13,12 +13,58 @@ struct LogOptions {
   std::string arm_column = "arm", reward_column = "reward";
   std::string propensity_column{};  ///< By default the column named "propensity", if there is one.
   Rewards range{};
+  std::string order_column{};  ///< By default one of rounds or times, if there is one.
 };
 
 struct LoadedLog {
   Log log;
   std::vector<std::string> notes;
 };
+
+namespace detail {
+
+/// Equal arm counts do not prove a log uniform, so a column that may hold propensities must agree.
+inline std::vector<std::size_t> possible_propensities(const RowReader& table) {
+  std::vector<std::size_t> found;
+  for (std::size_t column = 0; column < table.columns().size(); ++column) {
+    const std::string key = column_key(table.columns()[column]);
+    const auto has = [&](std::string_view part) { return key.find(part) != std::string::npos; };
+    const auto cells = table.first_cells(column);
+    const bool fractions = std::any_of(cells.begin(), cells.end(), [](std::string_view cell) {
+      return NumberStyle::is_number(cell) && (cell.find_first_of(".,") <= 1 || cell.ends_with('%'));
+    });
+    const bool suggests = has("prob") || has("chance") || has("allocation") ||
+                          is_word(key, {"p", "ps", "pi", "pa", "plog", "paction", "parm"});
+    if (has("propensit") || has("pscore") || (suggests && fractions)) found.push_back(column);
+  }
+  return found;
+}
+
+/// Numbers the arms as they first appear, so that the order of the file's rows leaves no trace.
+inline void number_arms(Log& log, const std::vector<std::string>& names) {
+  std::vector<std::size_t> numbers(names.size(), names.size());
+  for (LoggedEvent& event : log.events) {
+    if (numbers[event.arm] == names.size()) {
+      numbers[event.arm] = log.arms++;
+      log.names.push_back(names[event.arm]);
+    }
+    event.arm = numbers[event.arm];
+  }
+}
+
+/// Reads 0.33 for each of three arms as a third. Returns whether that changed anything.
+inline bool restore_uniform(Log& log) {
+  const double given = log.events[0].propensity;
+  const double exact = 1 / static_cast<double>(log.arms);
+  const bool rounded =
+      given != exact && std::abs(given - exact) <= log.propensity_rounding() &&
+      std::all_of(log.events.begin(), log.events.end(),
+                  [&](const LoggedEvent& event) { return event.propensity == given; });
+  for (std::size_t i = 0; rounded && i < log.events.size(); ++i) log.events[i].propensity = exact;
+  return rounded;
+}
+
+}  // namespace detail
 
 /// Arms are numbered in the order they first appear. The path "-" is standard input.
 inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& options = {}) {
@@ -27,7 +73,8 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
   const std::size_t arm = table.column(options.arm_column);
   const std::size_t reward = table.number_column(options.reward_column);
   Log log{.has_propensities = !options.propensity_column.empty() || table.has_column("propensity"),
-          .rewards = options.range};
+          .rewards = options.range,
+          .order_is_known = options.rows.as_is};
   const std::size_t propensity =
       log.has_propensities
           ? table.column(options.propensity_column.empty() ? "propensity"
@@ -35,17 +82,16 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
           : reward;
 
   table.expect_numbers(propensity);
-  // Equal arm counts do not prove a log uniform, so a column that looks like propensities must
-  // agree.
   std::vector<std::pair<std::size_t, std::string>> unused;
-  for (std::size_t column = 0; column < table.columns().size() && !log.has_propensities; ++column) {
-    const std::string key = detail::column_key(table.columns()[column]);
-    if (key.find("propensit") != std::string::npos || key == "pscore" || key == "probability")
-      unused.emplace_back(column, "");
+  if (!log.has_propensities && !options.rows.as_is) {
+    for (const std::size_t column : detail::possible_propensities(table)) {
+      if (column != arm && column != reward) unused.emplace_back(column, "");
+    }
   }
+  detail::LogOrder order(table, options.order_column, !options.rows.as_is);
   detail::NameIndex arms;
   while (table.next_match()) {
-    if ((table.text(arm).empty() && table.skip_blank(arm)) || table.skip_blank(reward)) continue;
+    if (table.names_no_arm(arm, true) || table.skip_blank(reward)) continue;
     LoggedEvent& event =
         log.events.emplace_back(LoggedEvent{arms[table.arm_name(arm)], table.reward(reward)});
     if (!log.rewards.admits(event.reward))
@@ -54,8 +100,10 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
       if (first.empty()) first = table.text(column);
       if (first != table.text(column))
         table.fail(column,
-                   "this varies, so the log is not uniformly random; give --propensity-column");
+                   "this varies; if it is the logger's chance of the arm, give "
+                   "--propensity-column, and if the log is uniformly random, --as-is");
     }
+    order.read(table);
     if (!log.has_propensities) continue;
     event.propensity = table.number(propensity);
     try {
@@ -65,9 +113,11 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
     }
   }
   if (log.events.empty()) table.fail_file("no row has both an arm and a reward");
-  log.names = arms.names();
-  log.arms = log.names.size();
   std::vector<std::string> notes = table.notes();
+  order.apply(table, log, notes);
+  detail::number_arms(log, arms.names());
+  if (log.has_propensities && detail::restore_uniform(log))
+    notes.push_back(fmt::format("The propensities are read as 1/{}.", log.arms));
   if (!log.has_propensities)
     notes.emplace_back("With no propensities, the log is taken to be uniformly random.");
   return {std::move(log), std::move(notes)};

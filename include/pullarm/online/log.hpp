@@ -18,7 +18,8 @@ struct Log {
   std::vector<LoggedEvent> events{};  ///< In the order they happened.
   bool has_propensities = false;      ///< Without them, the logger must have chosen uniformly.
   std::vector<std::string> names{};
-  Rewards rewards{};  ///< The events' own range unless given.
+  Rewards rewards{};            ///< The events' own range unless given.
+  bool order_is_known = false;  ///< Events that look sorted by arm or reward are then not refused.
 
   double propensity(const LoggedEvent& event) const {
     return has_propensities ? event.propensity : 1 / static_cast<double>(arms);
@@ -47,14 +48,26 @@ struct Log {
     double statistic = 0;
     for (const double count : counts)
       statistic += (count - expected) * (count - expected) / expected;
-
-    if (boost::math::gamma_q(static_cast<double>(arms - 1) / 2, statistic / 2, InDouble()) > 1e-5)
+    const auto freedom = static_cast<double>(arms - 1);
+    // Boost.Math overflows on counts that are nearly equal over many arms.
+    if (statistic <= freedom || boost::math::gamma_q(freedom / 2, statistic / 2, InDouble()) > 1e-5)
       return;
     const auto [fewest, most] = std::minmax_element(counts.begin(), counts.end());
     throw std::invalid_argument(
         "without propensities a log must be uniformly random, but its arms appear from " +
         to_text(*fewest) + " to " + to_text(*most) +
         " times; give the logger's probabilities (--propensity-column)");
+  }
+
+  /// How far a propensity may be from the logger's, if all were written with two to six decimals.
+  double propensity_rounding() const {
+    for (double scale = 100; has_propensities && scale <= 1e6; scale *= 10) {
+      const bool fits = std::all_of(events.begin(), events.end(), [&](const LoggedEvent& event) {
+        return std::abs(event.propensity * scale - std::round(event.propensity * scale)) < 1e-7;
+      });
+      if (fits) return 0.5 / scale;
+    }
+    return 0;
   }
 
   static double require_propensity(double propensity) {

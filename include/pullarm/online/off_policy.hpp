@@ -30,8 +30,13 @@ MeanAndError average_over(const Log& log, OfEvent of_event) {
 }
 
 /// Weights average 1 if the logger could choose whatever the policy does, with the stated chances.
-inline std::optional<std::string> lack_of_overlap(const MeanAndError& weight) {
-  if (std::abs(weight.mean - 1) <= std::max(5 * weight.se, 0.01)) return {};
+inline std::optional<std::string> lack_of_overlap(const Log& log, const MeanAndError& weight) {
+  const double half_step = log.propensity_rounding();
+  const double rounding = average_over(log, [&](const LoggedEvent& event, std::size_t) {
+                            return half_step / log.propensity(event);
+                          }).mean;
+  if (std::abs(weight.mean - 1) <= std::max(5 * weight.se, 0.01) + std::min(rounding, 0.05))
+    return {};
   return "the mean importance weight is " + to_text(std::round(weight.mean * 1000) / 1000) +
          ", not 1: the logger did not always give the policy's arms a chance, or its propensities "
          "are wrong";
@@ -102,7 +107,7 @@ inline std::array<Estimate, 3> evaluate_fixed(const Log& log, std::span<const do
   if (common.matched < 10) {
     common.reject(Estimate::Status::too_few_events,
                   "only " + std::to_string(common.matched) + " events match, and 10 are needed");
-  } else if (auto reason = detail::lack_of_overlap(weights)) {
+  } else if (auto reason = detail::lack_of_overlap(log, weights)) {
     common.reject(Estimate::Status::no_overlap, std::move(*reason));
   } else if (common.ess < 5) {
     common.reject(Estimate::Status::too_few_events,

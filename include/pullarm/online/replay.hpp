@@ -30,12 +30,37 @@ inline std::vector<const LoggedEvent*> thinned_to_uniform(const Log& log, std::u
   return kept;
 }
 
+/// A policy would learn from the order of a sorted log. Each event is compared with the next, and
+/// with one at random: in a sorted log, far fewer of the first kind of pair rise, or far fewer
+/// fall.
+inline void refuse_sorted(const std::vector<const LoggedEvent*>& events) {
+  Engine engine(1);
+  double rises = 0, falls = 0, rewards_differ = 0, arm_changes = 0, arms_differ = 0;
+  for (std::size_t i = 1; i < events.size(); ++i) {
+    const LoggedEvent& event = *events[i];
+    const LoggedEvent& any = *events[engine.below(events.size())];
+    rises += event.reward > events[i - 1]->reward ? 1 : 0;
+    falls += event.reward < events[i - 1]->reward ? 1 : 0;
+    rewards_differ += event.reward != any.reward ? 1 : 0;
+    arm_changes += event.arm != events[i - 1]->arm ? 1 : 0;
+    arms_differ += event.arm != any.arm ? 1 : 0;
+  }
+  const auto far_fewer = [](double seen, double usual) { return usual >= 15 && seen < usual / 8; };
+  const bool by_arm = far_fewer(arm_changes, arms_differ);
+  if (!by_arm && !far_fewer(std::min(rises, falls), rewards_differ / 2)) return;
+  throw std::invalid_argument(std::string("the log seems sorted by ") +
+                              (by_arm ? "arm" : "reward") +
+                              ", and a learning policy needs the events as they happened; give "
+                              "--order-column, or if they are, --as-is");
+}
+
 }  // namespace detail
 
 /// The mean reward a round over the horizon reached.
 inline Estimate replay(const Log& log, const AnyPolicy& policy, const ReplayOptions& options = {}) {
   log.check();
   const std::vector<const LoggedEvent*> events = detail::thinned_to_uniform(log, options.seed);
+  if (!log.order_is_known) detail::refuse_sorted(events);
   const std::size_t expected = events.size() / log.arms;
   Estimate estimate{"replay"};
   estimate.blocks = options.blocks > 0
@@ -78,7 +103,7 @@ inline Estimate replay(const Log& log, const AnyPolicy& policy, const ReplayOpti
   const auto weights = detail::average_over(
       log, [&](const LoggedEvent& event, std::size_t) { return uniform / log.propensity(event); });
   const Summary value(means);
-  if (auto reason = detail::lack_of_overlap(weights)) {
+  if (auto reason = detail::lack_of_overlap(log, weights)) {
     estimate.reject(Estimate::Status::no_overlap, std::move(*reason));
   } else if (estimate.horizon < 2 * log.arms || std::isnan(value.mean)) {
     estimate.reject(Estimate::Status::too_few_events,
