@@ -12,8 +12,7 @@ using namespace pullarm;
 namespace {
 
 std::string written(const std::string& name, std::string_view content) {
-  static const io::TemporaryPath folder(std::filesystem::temp_directory_path() / "fuzz");
-  std::filesystem::create_directory(folder.path());
+  static const io::PrivateFolder folder;
   std::ofstream(folder.path() / name, std::ios::binary) << content;
   return (folder.path() / name).string();
 }
@@ -30,10 +29,12 @@ void read_file(unsigned char mode, std::string_view text) {
     case 1:
       options.arm_column = "a";
       options.reward_column = "b";
+      if ((mode & 128) != 0) options.count_column = "c";
       break;
     case 2:
       options.successes = "a";
       options.trials = "b";
+      if ((mode & 128) != 0) options.arm_column = "c";
       break;
     case 3:
       io::load_arms("matrix:" + path, {.rows = options.rows});
@@ -54,6 +55,12 @@ void read_file(unsigned char mode, std::string_view text) {
       io::load_arms(folder.string());
       return;
     }
+    case 7:
+      options.count_column = "a";
+      options.mean_column = "b";
+      options.sd_column = "c";
+      if ((mode & 128) != 0) options.arm_column = "#4";
+      break;
     default:
       break;
   }

@@ -1,30 +1,12 @@
 // Tables as arms, through the command, from small files in each shape.
 #include <nlohmann/json.hpp>
 
-#include "support/command.hpp"
+#include "support/table.hpp"
 
 using namespace pullarm;
 using namespace pullarm::test;
 
 namespace {
-
-struct Table {
-  Scratch scratch;
-  std::string arms;
-
-  Table(std::string_view content, const std::string& options)
-      : arms("--arms " + scratch.write("table.csv", content) + options) {}
-
-  /// name:observations:mean for each arm.
-  std::string summary() const {
-    std::string text;
-    for (const Record& row : csv_from("arms " + arms))
-      text += row.at("arm") + ":" + row.at("observations") + ":" + row.at("mean") + " ";
-    return text;
-  }
-  std::string notes() const { return command_line("arms --format csv " + arms).err; }
-  void check_error(std::string_view cause) const { check_rejected("arms " + arms, cause); }
-};
 
 const std::string observations = " --arm-column arm --reward-column mean_reward";
 const std::string clicks = " --successes clicks --trials views";
@@ -50,7 +32,7 @@ TEST_CASE("successes and trials") {
       "test,headline,views,clicks\nt1,Same,100,25\nt2,Other,10,1\nt1,Same,\"2,000\",500\n";
   CHECK(Table(file, clicks + " --where test=t1").summary() == "1:100:0.25 3:2000:0.25 ");
   CHECK(Table(file, clicks + " --where test=t1 --arm-column headline").summary() ==
-        "Same:100:0.25 Same:2000:0.25 ");
+        "Same:2100:0.25 ");
   Table(file, clicks + " --where test=t9").check_error("no row matches --where test=t9");
 }
 
@@ -85,7 +67,7 @@ TEST_CASE("rows and columns that are not data are refused rather than misread") 
   Table("1,NA\n2,3\n", " --wide --missing NA").check_error("--no-header");
   Table("A,1\nA,0\n", " --arm-column #1 --reward-column #2").check_error("--no-header");
   Table("v\tclicks\tviews\nA\t1\t2.000\n", clicks).check_error("--decimal");
-  const Table table("a,views,clicks\nx,2,1\ny,4,1\nAll,6,2\n", clicks);
+  const Table table("a,views,clicks\nx,2,1\ny,4,1\nBoth,6,2\n", clicks);
   CHECK(contains(table.notes(), "adds up the others, but is read as an arm"));
   check_rejected(
       "simulate --horizon 5 " + table.arms + " --per-run " + table.scratch.path("table.csv"),
@@ -133,7 +115,8 @@ TEST_CASE("errors name the file, line and column") {
   Table("arm,mean_reward\na,1\nb,1,5\nc,2\n", observations).check_error("line 3: 3 fields");
   Table("arm,mean_reward\n\"a,1\nb,2\n", observations)
       .check_error("line 2: a quoted field is not closed");
-  Table("\x1F\x8B\x08", "").check_error("gunzip");
+  Table("\x1F\x8B\x08", "").check_error("gzip data is cut short");
+  Table("BZh91AY", "").check_error("bunzip2");
   Table("", "").check_error("empty");
   Table("arm,mean_reward\na,7\n", observations + " --range 0..5").check_error("--range");
   Table("x\n1\n", " --wide" + clicks).check_error("only one of");
