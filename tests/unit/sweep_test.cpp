@@ -34,24 +34,40 @@ TEST_CASE("a library sweep's cell is the policy with those parameters") {
         run(again.entries[0].label, movielens(), {.horizon = 500, .runs = 30, .seed = 2}));
 }
 
-TEST_CASE("among equally good cells, few rankings call any one behind") {
-  int wrongly_behind = 0;
-  constexpr int rankings = 1000;
+TEST_CASE("among equally good entries, at most 5% of rankings call any of them behind") {
+  constexpr double rankings = 600;
+  constexpr std::size_t runs = 20;
   Engine engine(1);
-  for (int trial = 0; trial < rankings; ++trial) {
-    Ranking ranking;
-    for (int cell = 0; cell < 20; ++cell) {
-      Result result({.horizon = 1, .runs = 10}, 1);
-      for (std::uint64_t run = 0; run < 10; ++run)
-        result.add({0, {run}, {normal_quantile(engine.uniform()), 0, 0}, {1}});
-      ranking.entries.push_back({std::to_string(cell), {}, result});
+  for (const int entries : {2, 8, 20, 100}) {
+    double wrong = 0;
+    for (int trial = 0; trial < rankings; ++trial) {
+      Ranking ranking;
+      for (int cell = 0; cell < entries; ++cell) {
+        Block block{.pulls = {1}};
+        double* const figures = block.add_runs(0, runs, 3);
+        for (std::size_t run = 0; run < runs; ++run)
+          figures[3 * run] = normal_quantile(engine.uniform());
+        ranking.entries.push_back({"", {}, Result({.horizon = 1, .runs = runs}, 1)});
+        ranking.entries.back().result.add(block);
+      }
+      const std::vector<Placing> placings = ranking.placings();
+      wrong +=
+          std::any_of(placings.begin(), placings.end(), [](const Placing& x) { return x.behind; });
     }
-    for (const Placing& placing : ranking.placings()) {
-      if (placing.entry->label == "0" && placing.behind) ++wrongly_behind;
-    }
+    INFO(entries, " entries: ", wrong);
+    CHECK(wrong > 0);
+    CHECK(wrong / rankings < 0.05 + 2 * std::sqrt(0.05 * 0.95 / rankings));
   }
-  CHECK(wrongly_behind > 0);
-  CHECK(wrongly_behind < 0.05 * rankings);
+}
+
+TEST_CASE("a list that reads as one number with thousands separators is refused") {
+  const std::string line = "simulate --arms bernoulli:0.5 --policy ucb1 --runs 1 --horizon ";
+  for (const char* list : {"2,500", "50,100", "500,100", "1,000", "100,500,200", "900 --at 2,500"})
+    check_rejected(line + list, "thousands separators");
+  for (const char* list : {"100,500", "2,50", "20,1500", "1500,200"})
+    CHECK(csv_from(line + list).size() == 2);
+  CHECK(csv_from("simulate --arms bernoulli:0.5 --policy ucb1", {"--horizon", "2, 500"}).size() ==
+        2);
 }
 
 TEST_CASE("pullarm sweep adds a column for each swept parameter, and confirms") {

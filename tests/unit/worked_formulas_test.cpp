@@ -205,9 +205,10 @@ TEST_CASE("an entry is behind from the Bonferroni-corrected t on") {
     }
     return ranking.placings()[1].behind;
   };
-  // With two degrees of freedom, t exceeds 6.205 with chance 0.025 / 2.
-  CHECK(behind(6.21 / std::sqrt(3)));
-  CHECK_FALSE(behind(6.20 / std::sqrt(3)));
+  // With two degrees of freedom, t exceeds 7.649 with chance 0.05 / 6, and there are 6 ordered
+  // pairs.
+  CHECK(behind(7.65 / std::sqrt(3)));
+  CHECK_FALSE(behind(7.64 / std::sqrt(3)));
 }
 
 TEST_CASE("the estimators of a fixed policy are their formulas where weights do not average 1") {

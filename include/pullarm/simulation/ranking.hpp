@@ -33,8 +33,9 @@ struct Ranking {
     refuse("the label", "one that was added", in_quotes(label));
   }
 
-  /// Lowest mean regret first. An entry is `behind` by a paired t-test at 5%, Bonferroni-corrected
-  /// for the number of entries, because among many some trail the leader by luck alone.
+  /// Lowest mean regret first. The chance that any best entry is called `behind` is at most 5%.
+  /// The leader is chosen from the same runs, so it could be any entry: the paired t-test is
+  /// Bonferroni-corrected for every pair of them, not only for those with the leader.
   std::vector<Placing> placings(Result::Round round = {}) const& {
     std::vector<double> means;
     for (const Entry& entry : entries) means.push_back(entry.result.regret(round).mean);
@@ -60,8 +61,9 @@ struct Ranking {
  private:
   double standard_errors_to_tell() const {
     if (entries.size() < 2 || entries[0].result.runs() < 2) return infinity;
+    const auto count = static_cast<double>(entries.size());
     return student_quantile(static_cast<double>(entries[0].result.runs() - 1),
-                            0.025 / static_cast<double>(entries.size() - 1));
+                            0.05 / (count * (count - 1)));
   }
 };
 
