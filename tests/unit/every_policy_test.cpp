@@ -163,3 +163,17 @@ TEST_CASE("property: a result is what its run's pulls add up to") {
               on_best / static_cast<double>(options.horizon));
   });
 }
+
+TEST_CASE("tiny rewards give the choices that ordinary ones do, down to a stated limit") {
+  const auto ratings = [](double unit) {
+    return CategoricalArms({0, unit, 4 * unit}, {{5, 3, 1}, {2, 3, 4}, {1, 8, 1}});
+  };
+  for (const std::string& policy : every_policy()) {
+    if (policy.starts_with("qu-") || policy.starts_with("pi-")) continue;
+    INFO(policy);
+    const RunOptions options{.horizon = 200, .runs = 48};
+    check_same_mean(run(policy, ratings(1e-155), options).best_arm_share(),
+                    run(policy, ratings(1), options).best_arm_share());
+  }
+  CHECK_REFUSED(run("auto", ratings(1e-170), {.horizon = 200}), "rescale them");
+}

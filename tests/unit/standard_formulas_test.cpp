@@ -199,7 +199,7 @@ TEST_CASE("epsilon-greedy, softmax and fixed have their exact regret on certain 
 }
 
 TEST_CASE("gamma draws have the gamma distribution") {
-  for (const double shape : {1.0, 1.5, 7.0, 3000.0}) {
+  for (const double shape : {0.05, 0.3, 0.9, 1.0, 1.5, 7.0, 3000.0}) {
     std::vector<double> draws;
     for (std::uint64_t index = 0; index < 50'000; ++index) {
       const auto constants = GammaShape<double>::of(shape);
@@ -211,6 +211,25 @@ TEST_CASE("gamma draws have the gamma distribution") {
     check_distribution(draws,
                        [&](double x) { return cdf(boost::math::gamma_distribution<>(shape), x); });
   }
+}
+
+TEST_CASE("Beta draws have the Beta distribution, in every lane and for any shapes") {
+  for (const auto& shapes : {std::pair{0.02, 0.5}, {0.5, 0.5}, {0.3, 40.0}, {7.0, 2.0}}) {
+    const boost::math::beta_distribution<> exact(shapes.first, shapes.second);
+    std::vector<double> draws;
+    for (std::uint64_t index = 0; draws.size() < 40'000; ++index) {
+      const auto runs = Backend<Batch>::generate_bits([](std::uint64_t lane) { return lane; });
+      const auto random = Draws<Batch>::from(
+          Stream<Batch>::at(1, runs, Purpose::score, Bits<Batch>(0), Bits<Batch>(index)));
+      for (const double draw :
+           detail::lanes_of(beta_draw(Batch(shapes.first), Batch(shapes.second), random.part(3))))
+        draws.push_back(draw);
+    }
+    check_distribution(draws, [&](double x) { return cdf(exact, x); });
+  }
+  const auto random = Draws<double>::from(Stream<double>::at(1, 0, Purpose::score, 0, 0));
+  for (const double shape : {0.0, -1.0, std::nan("")}) CHECK(std::isnan(gamma_draw(shape, random)));
+  CHECK(beta_draw(1e-9, 1.0, random) == 0);
 }
 
 TEST_CASE("Thompson sampling repeats a pull with the posterior's probability") {

@@ -39,7 +39,7 @@ class PosteriorArms {
     for (std::vector<Outcome>& outcomes : drawn.arms) {
       if (borrows_) outcomes.push_back({pull(observed_, engine.below(size()), engine), 1});
       for (Outcome& outcome : outcomes) {
-        const auto shape = GammaShape<double>::of(outcome.weight);
+        const auto shape = LargeGammaShape<double>::of(outcome.weight);
         outcome.weight =
             gamma_pair(
                 shape, shape,

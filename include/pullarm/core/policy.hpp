@@ -3,6 +3,7 @@
 #include <pullarm/core/detail/rule_traits.hpp>
 #include <pullarm/core/problem.hpp>
 #include <pullarm/random/engine.hpp>
+#include <pullarm/random/gamma.hpp>
 
 namespace pullarm {
 
@@ -43,9 +44,21 @@ concept NamedPolicy = Policy<P> && requires(P policy) {
 };
 
 namespace detail {
+
+struct AnyKey {
+  void operator()(const char* /*name*/, const auto& /*value*/) const {}
+};
+
+template <class P>
+concept ListsKeys = requires(P policy, AnyKey key) {
+  policy.keys(key);
+};
+
 [[noreturn]] inline void refuse_nan_score() {
-  throw std::domain_error("the policy gave an arm a score of NaN");
+  throw std::domain_error(
+      "the policy gave an arm a score of NaN, or the arms weights whose sum is 0 or infinite");
 }
+
 }  // namespace detail
 
 }  // namespace pullarm

@@ -43,6 +43,8 @@ class Rewards {
           "this policy needs the rewards' range or noise scale, or its span to be given");
     }
     const double width = bounded() ? high_ - low_ : 2 * sigma_;
+    if (width > 0 && width < limits::least_span)
+      refuse("the rewards' span", "0 or at least 1e-158, so rescale them", to_text(width));
     return width > 0 ? width : 1;
   }
 

@@ -21,6 +21,7 @@ inline constexpr std::uint64_t cells = 100'000;             ///< Policies or cel
 inline constexpr std::uint64_t window = 10'000'000;
 inline constexpr std::uint64_t threads = 4096;
 inline constexpr double reward = 1e100;  ///< In magnitude, so that sums of squares stay finite.
+inline constexpr double least_span = 1e-158;  ///< So that squares keep some digits.
 }  // namespace limits
 
 /// The shortest text that reads back as the same number.

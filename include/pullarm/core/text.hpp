@@ -5,6 +5,9 @@
 #include <pullarm/core/require.hpp>
 #include <utility>
 #include <vector>
+#ifdef _LIBCPP_VERSION
+#include <sstream>
+#endif
 
 namespace pullarm {
 
@@ -51,8 +54,17 @@ inline std::string in_quotes(std::string_view text) {
 inline std::optional<double> to_number(std::string_view text) {
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   double value = 0;
+#if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION < 200000
+  // Before version 20, libc++ has from_chars only for integers.
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  const bool read = text.find_first_not_of("0123456789.eE+-") == std::string_view::npos &&
+                    stream >> value && stream.eof();
+#else
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return {};
+  const bool read = error == std::errc{} && end == text.data() + text.size();
+#endif
+  if (!read || !std::isfinite(value)) return {};
   return value;
 }
 

@@ -12,7 +12,7 @@ struct Discounted {
   double discount = 0;  ///< From 0.5 to 1; the memory is about 1 / (1 - discount) rounds.
 
   static std::string name() requires NamedPolicy<Inner> { return Inner::name(); }
-  void keys(auto&& key) {
+  void keys(auto&& key) requires detail::ListsKeys<Inner> {
     inner.keys(key);
     key("discount", discount);
   }

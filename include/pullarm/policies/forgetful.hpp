@@ -20,7 +20,7 @@ struct Forgetful {
   std::optional<double> discount{}, restart{}, restart_threshold{}, restart_explore{};
 
   static std::string name() requires NamedPolicy<Inner> { return Inner::name(); }
-  void keys(auto&& key) {
+  void keys(auto&& key) requires detail::ListsKeys<Inner> {
     inner.keys(key);
     key("window", window);
     key("discount", discount);

@@ -49,9 +49,9 @@ struct MultinomialThompson {
       Real total(0.0);
       Real weighted(0.0);
       for (std::size_t i = 0; i < levels; i += 2) {
-        const TwoDraws<Real> gamma = gamma_pair(
-            GammaShape<Real>::of(arm.count[i] + 1.0), GammaShape<Real>::of(arm.count[i + 1] + 1.0),
-            i == 0 ? random : Draws<Real>::from(random.stream.part(i)));
+        const TwoDraws<Real> gamma = gamma_pair(LargeGammaShape<Real>::of(arm.count[i] + 1.0),
+                                                LargeGammaShape<Real>::of(arm.count[i + 1] + 1.0),
+                                                i == 0 ? random : random.part(i));
         const Real upper = i + 1 < levels ? gamma.second : Real(0.0);
         total += gamma.first + upper;
         weighted += (gamma.first + upper) * static_cast<double>(i) + upper;

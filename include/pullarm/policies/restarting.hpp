@@ -14,7 +14,7 @@ struct Restarting {
   std::optional<double> explore{};    ///< The share of uniform play; 0.02 by default.
 
   static std::string name() requires NamedPolicy<Inner> { return Inner::name(); }
-  void keys(auto&& key) {
+  void keys(auto&& key) requires detail::ListsKeys<Inner> {
     inner.keys(key);
     key("restart", change);
     key("restart_threshold", threshold);

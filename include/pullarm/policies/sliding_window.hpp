@@ -12,7 +12,7 @@ struct SlidingWindow {
   std::uint64_t window = 0;  ///< In rounds; at least the number of arms.
 
   static std::string name() requires NamedPolicy<Inner> { return Inner::name(); }
-  void keys(auto&& key) {
+  void keys(auto&& key) requires detail::ListsKeys<Inner> {
     inner.keys(key);
     key("window", window);
   }

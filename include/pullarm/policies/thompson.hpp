@@ -19,7 +19,7 @@ struct Thompson {
 
   template <Number Real>
   struct Posterior {
-    GammaShape<Real> a, b;
+    LargeGammaShape<Real> a, b;
   };
 
   struct Rule {
@@ -36,8 +36,8 @@ struct Thompson {
 
     template <Number Real>
     PULLARM_HOST_DEVICE Posterior<Real> arm_terms(const ArmStats<Real, Real>& arm) const {
-      return {GammaShape<Real>::of(arm.tally + (prior_a + boost)),
-              GammaShape<Real>::of(math::max(arm.pulls - arm.tally, 0.0) + (prior_b + boost))};
+      return {LargeGammaShape<Real>::of(arm.tally + (prior_a + boost)),
+              LargeGammaShape<Real>::of(math::max(arm.pulls - arm.tally, 0.0) + (prior_b + boost))};
     }
 
     // A beta draw is x / (x + y) for gamma draws x and y, and x / y ranks the arms the same way.

@@ -36,11 +36,11 @@ struct UcbTuned {
   struct Rule : ClockedRule {
     static constexpr bool rising_score = true;
     double width;
-    double variance_unit;
+    double sd_unit;
 
     template <Number Real>
     PULLARM_HOST_DEVICE Terms<Real> arm_terms(const ArmStats<Real>& arm) const {
-      return {arm.mean(), arm.variance() * variance_unit, 1.0 / math::sqrt(arm.pulls)};
+      return {arm.mean(), arm.variance() * sd_unit * sd_unit, 1.0 / math::sqrt(arm.pulls)};
     }
     PULLARM_HOST_DEVICE double clock_term(double t) const { return math::sqrt(math::log(time(t))); }
 
@@ -55,8 +55,7 @@ struct UcbTuned {
   Rule bind(const Problem& problem) const {
     const double b = problem.span(span);
     return {ClockedRule::bind(clock, problem, name()),
-            require_positive("ucb-tuned: scale", scale) * b,
-            variance == Variance::raw ? 1 : 1 / (b * b)};
+            require_positive("ucb-tuned: scale", scale) * b, variance == Variance::raw ? 1 : 1 / b};
   }
 };
 

@@ -63,7 +63,7 @@ struct UsedRange {
 
   /// About the arm's mean.
   PULLARM_HOST_DEVICE Real squares(const ArmStats<Real>& arm) const {
-    return arm.pulls * arm.variance() * (inverse_width * inverse_width);
+    return arm.pulls * (arm.variance() * inverse_width * inverse_width);
   }
 
  private:

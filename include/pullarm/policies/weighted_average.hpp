@@ -24,7 +24,7 @@ struct WeightedAverage {
   std::optional<double> origin{};  ///< The range's low end unless given.
 
   static std::string name() requires NamedPolicy<Inner> { return "wa-" + Inner::name(); }
-  void keys(auto&& key) {
+  void keys(auto&& key) requires detail::ListsKeys<Inner> {
     key("alpha", alpha);
     key("m", m);
     key("origin", origin);

@@ -39,6 +39,9 @@ struct Draws {
     const FourDraws<Real> four = stream.coarse_uniforms(block);
     return {normal_pair(four.first, four.second), {four.third, four.fourth}, stream};
   }
+
+  /// Another, independent set, for each number from 1 to 127.
+  PULLARM_INLINE Draws part(std::uint64_t number) const { return from(stream.part(number)); }
 };
 
 /// The normal quantile of p in (0, 1), to about 1e-16. Wichura (1988), "Algorithm AS 241: The

@@ -112,8 +112,7 @@ class ArmBoard {
         total += weight;
       }
       const double sum = fold_lanes(total, std::plus<>());
-      if (!(sum > 0 && sum < infinity))
-        throw std::domain_error("the policy's weights have no positive sum");
+      if (!(sum > 0 && sum < infinity)) refuse_nan_score();
       for (std::size_t row = 0; row < rows_; ++row)
         scores_.store(Row{row}, scores_.load(Row{row}) / sum);
     }
