@@ -38,6 +38,13 @@ printf 'arm,0,1\na,3,4\n' | "$mpirun" -n 2 pullarm arms --arms - --format csv >g
 expect_error 3 'rank 2: the coin rolled away' "$mpirun" -n 3 failing_rank throws
 expect_error 3 'rank 1 has left' "$mpirun" -n 2 failing_rank leaves
 
+"$mpirun" -n 2 mpi_lifetime twice
+expect_error 0 'after MPI_Finalize' "$mpirun" -n 2 mpi_lifetime own
+# What MPICH's launcher sets means nothing to Open MPI.
+if [[ $("$mpirun" --version) == *Open* ]]; then
+  expect_error 1 'another MPI' env PMI_SIZE=2 PMI_RANK=1 OMPI_MCA_ess_singleton_isolated=1 "${small[@]}" movielens
+fi
+
 on_ranks >expected
 rm study.checkpoint
 "$mpirun" -n 3 on_ranks >got

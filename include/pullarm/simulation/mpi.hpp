@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <climits>
+#include <cstdlib>
 #include <deque>
 #include <future>
 #include <pullarm/simulation/ranks.hpp>
@@ -12,14 +13,24 @@
 
 namespace pullarm {
 
-/// Give its address as RunOptions::ranks. Use it only from the thread that started MPI.
+/// Give its address as RunOptions::ranks.
 class MpiRanks final : public Ranks {
  public:
-  /// Starts MPI unless the program has, and then also ends it. MPI aborts the job if it fails.
+  /// Starts MPI unless the program has, and then ends it at exit. MPI aborts the job if it fails.
+  /// If the program started it with MPI_THREAD_SINGLE, each rank plays on one thread.
   explicit MpiRanks(MPI_Comm communicator = MPI_COMM_WORLD) {
-    int provided = 0;
-    MPI_Initialized(&started_elsewhere_);
-    if (started_elsewhere_ == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    require_running();
+    int started = 0;
+    MPI_Initialized(&started);
+    if (started == 0) {
+      MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level_);
+      // MPI cannot start twice, and another MpiRanks may follow this one.
+      std::atexit([] {
+        if (!has_ended()) MPI_Finalize();
+      });
+    }
+    MPI_Query_thread(&level_);
+    require_right_thread();
     MPI_Comm_dup(communicator, &communicator_);
     MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(communicator_, &rank_);
@@ -29,12 +40,14 @@ class MpiRanks final : public Ranks {
   MpiRanks& operator=(const MpiRanks&) = delete;
 
   ~MpiRanks() override {
+    if (has_ended()) return;
     if (!someone_left_) all_gather(State::left, {});
     MPI_Comm_free(&communicator_);
-    if (started_elsewhere_ == 0) MPI_Finalize();
   }
 
   std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
+
+  bool allows_threads() const override { return level_ > MPI_THREAD_SINGLE; }
 
   std::vector<std::string> gather(const std::string& own) override {
     std::vector<std::string> texts;
@@ -53,13 +66,15 @@ class MpiRanks final : public Ranks {
       if (outbox.empty() || outbox.back().size() > usual_words) outbox.emplace_back();
       block.append_to(outbox.back());
     };
-    std::future<void> working = std::async(std::launch::async, work, post);
+    std::future<void> working =
+        std::async(allows_threads() ? std::launch::async : std::launch::deferred, work, post);
     try {
       for (bool busy = true; busy;) {
         std::unique_lock guard(lock);
         const auto pause = std::chrono::milliseconds(outbox.size() > 1 ? 0 : 20);
         guard.unlock();
-        if (working.valid() && working.wait_for(pause) == std::future_status::ready) working.get();
+        if (working.valid() && working.wait_for(pause) != std::future_status::timeout)
+          working.get();
         guard.lock();
         const Words sent = outbox.empty() ? Words{} : std::move(outbox.front());
         if (!outbox.empty()) outbox.pop_front();
@@ -79,7 +94,7 @@ class MpiRanks final : public Ranks {
   }
 
   void pass_on(std::exception_ptr error) override {
-    if (someone_left_ || error == passed_on_) return;
+    if (someone_left_ || error == passed_on_ || has_ended() || !on_right_thread()) return;
     passed_on_ = error;
     State state = State::failed;
     std::string text = "an exception of unknown type";
@@ -104,8 +119,30 @@ class MpiRanks final : public Ranks {
   };
   static constexpr std::size_t usual_words = 1 << 16;
 
+  static bool has_ended() {
+    int ended = 0;
+    MPI_Finalized(&ended);
+    return ended != 0;
+  }
+  static void require_running() {
+    if (has_ended()) throw std::runtime_error("MpiRanks cannot be used after MPI_Finalize");
+  }
+
+  bool on_right_thread() const {
+    int is_main = 0;
+    MPI_Is_thread_main(&is_main);
+    return is_main != 0 || level_ >= MPI_THREAD_SERIALIZED;
+  }
+  void require_right_thread() const {
+    if (on_right_thread()) return;
+    throw std::runtime_error(
+        "below MPI_THREAD_SERIALIZED, only the thread that started MPI may use MpiRanks");
+  }
+
   /// Throws the lowest rank's error, if any has one.
   std::vector<Message> exchange(State state, const Words& words) {
+    require_running();
+    require_right_thread();
     if (someone_left_) throw std::runtime_error("a rank has left the job");
     std::vector<Message> messages = all_gather(state, words);
     for (std::size_t from = 0; from < messages.size(); ++from) {
@@ -158,7 +195,7 @@ class MpiRanks final : public Ranks {
   }
 
   MPI_Comm communicator_ = MPI_COMM_NULL;
-  int rank_ = 0, size_ = 1, started_elsewhere_ = 0;
+  int rank_ = 0, size_ = 1, level_ = MPI_THREAD_SINGLE;
   bool someone_left_ = false;
   std::exception_ptr passed_on_;
 };

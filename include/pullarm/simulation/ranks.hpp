@@ -17,6 +17,9 @@ class Ranks {
   /// Whether this is the rank that prints and writes files.
   bool first() const { return rank() == 0; }
 
+  /// Whether the process may start threads.
+  virtual bool allows_threads() const { return true; }
+
   /// Each rank's text, in the order of the ranks.
   virtual std::vector<std::string> gather(const std::string& own) = 0;
 
