@@ -6,7 +6,7 @@ using namespace pullarm;
 
 int main() {
   MpiRanks ranks;
-  io::Checkpoint checkpoint("study.checkpoint", "ucb1 on movielens");
+  io::Checkpoint checkpoint("study.checkpoint");
   const Simulator simulator{Ucb1{}, movielens()};
   const Result result =
       simulator.run({.horizon = 10'000, .checkpoint = &checkpoint, .ranks = &ranks});

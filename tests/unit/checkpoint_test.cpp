@@ -163,6 +163,13 @@ TEST_CASE("version 1 checkpoints open whole") {
   }
 }
 
+TEST_CASE("a version 2 checkpoint, with its fingerprints, opens whole") {
+  const Scratch scratch;
+  const std::string bytes = read_text(PULLARM_TESTS_DIR "/checkpoints/v2/sweep.checkpoint");
+  CHECK(records_in(with_checkpoint(job, scratch.write("copy", bytes)).out).size() == 8);
+  CHECK(read_text(scratch.path("copy")) == bytes);
+}
+
 TEST_CASE("a result never mixes runs from two revisions of a rule") {
   const Scratch scratch;
   const std::string folder = PULLARM_TESTS_DIR "/checkpoints/";

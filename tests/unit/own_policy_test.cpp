@@ -1,8 +1,10 @@
 // Users' own policies and arms, in each of the forms that the concepts allow.
+#include <pullarm/io/checkpoint.hpp>
 #include <pullarm/simulation/study.hpp>
 
 #include "support/built_in.hpp"
 #include "support/checks.hpp"
+#include "support/files.hpp"
 
 using namespace pullarm;
 using namespace pullarm::test;
@@ -98,4 +100,50 @@ TEST_CASE("users' and built-in policies are compared in one study, with paired d
   CHECK(placings[1].behind);
   CHECK(placings[1].difference.mean == doctest::Approx(100 - ranking["ucb"].regret().mean));
   CHECK(ranking["ucb"] == Simulator{Ucb1{}, ScalarCoins{}}.run({.horizon = 400}));
+}
+
+namespace {
+
+struct RawWeights {
+  double rate;
+
+  struct Rule {
+    double rate;
+
+    template <Number Real>
+    Real arm_terms(const ArmStats<Real>& arm) const {
+      return arm.sum + 1.0;
+    }
+    template <Number Real>
+    Real weight(const Real& total, double /*clock*/) const {
+      return math::exp(rate * total);
+    }
+  };
+  Rule bind(const Problem& /*problem*/) const { return {rate}; }
+};
+
+}  // namespace
+
+TEST_CASE("weights that overflow, or all underflow, are an error") {
+  const BernoulliArms arms{0.9, 0.8};
+  CHECK(Simulator{RawWeights{1}, arms}.run({.horizon = 500}).best_arm_share().mean > 0.5);
+  for (const double rate : {1.0, -3.0})
+    CHECK_THROWS_AS(Simulator(RawWeights{rate}, arms).run({.horizon = 2000}), std::domain_error);
+}
+
+TEST_CASE("a checkpoint tells policies and arms apart, whatever its caller says of them") {
+  const Scratch scratch;
+  const auto play = [&](const std::string& file, const auto& policy, const GaussianArms& arms) {
+    io::Checkpoint checkpoint(scratch.path(file), "unchanged");
+    return Simulator{policy, arms}.run({.horizon = 50, .runs = 4, .checkpoint = &checkpoint});
+  };
+  const GaussianArms arms{{1e9, 1}, {1e9 + 1, 2}};
+  const Result named = play("named", Ucb1{}, arms);
+  CHECK(play("named", Ucb1{}, arms) == named);
+  CHECK_REFUSED(play("named", Ucb1{0.5}, arms), "now 'the policy ucb1:scale=0.5'");
+  CHECK_REFUSED(play("named", RawWeights{0.01}, arms), "'the policy ucb1'");
+  CHECK_REFUSED(play("named", Ucb1{}, {{1e9, 1.001}, {1e9 + 1, 2}}), "arms that pay");
+  const Result own = play("own", RawWeights{0.01}, arms);
+  CHECK(play("own", RawWeights{0.01}, arms) == own);
+  CHECK_REFUSED(play("own", RawWeights{0.01001}, arms), "a policy that scores");
 }

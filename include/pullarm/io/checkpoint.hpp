@@ -13,10 +13,10 @@ class Checkpoint final : public Journal {
  public:
   using Notify = std::function<void(const std::string&)>;
 
-  /// The options and a study's labels are compared with the file's. `about` must hold whatever else
-  /// decides the results: the arms, and any parameter that is not in a label.
-  /// One file serves several simulations, if they are run in the same order each time.
-  Checkpoint(std::filesystem::path path, std::string about, Notify notify = {})
+  /// The options, the labels and fingerprints of the policies and arms are compared with the
+  /// file's. So is `about`, for anything else that decides the results. One file serves several
+  /// simulations, if they are run in the same order each time.
+  explicit Checkpoint(std::filesystem::path path, std::string about = {}, Notify notify = {})
       : path_(std::move(path)), about_(std::move(about)), notify_(std::move(notify)) {}
 
   void begin(const std::string& work, const BlockSink& restore) override {
@@ -34,7 +34,10 @@ class Checkpoint final : public Journal {
       return append({work_kind, work});
     }
     if (record->kind != work_kind) refuse_file("is damaged");
-    require_same(record->content, work);
+    const std::string heading = "\n" + std::string(fingerprints_heading);
+    const bool is_older = record->content.find(heading) == std::string::npos &&
+                          work.find(heading) != std::string::npos;
+    require_same(record->content, is_older ? work.substr(0, work.find(heading) + 1) : work);
     std::size_t runs = 0;
     for (place_ += record->encoded_size();
          (record = file_->record_at(place_)) && record->kind == block_kind;
@@ -48,8 +51,6 @@ class Checkpoint final : public Journal {
 
   void add(const Block& block) override {
     if (place_ != file_->size()) refuse_file("is damaged: runs are missing from its middle");
-    if (block.revision != 0 && std::exchange(is_version_1_, false))
-      file_->overwrite(0, first_line(checkpoint_format_version));
     std::vector<std::uint64_t> words;
     block.append_to(words);
     append({block_kind, std::string(detail::bytes_of(words.data(), words.size()))});
@@ -78,7 +79,7 @@ class Checkpoint final : public Journal {
   // Not in the constructor, because only the first of several ranks is to touch the file.
   void open() {
     file_.emplace(path_);
-    // Version 1 differs only in that every block's revision is 0.
+    // Version 1 differs only in that it has no fingerprints, and every block's revision is 0.
     is_version_1_ = file_->read(0, first_line(1).size()).starts_with(std::string(magic) + "1");
     const std::string line = first_line(is_version_1_ ? 1 : checkpoint_format_version);
     const std::string head = line + detail::Record{about_kind, about_}.encoded();
@@ -145,6 +146,8 @@ class Checkpoint final : public Journal {
   }
 
   void append(const detail::Record& record) {
+    if (std::exchange(is_version_1_, false))
+      file_->overwrite(0, first_line(checkpoint_format_version));
     file_->append(record.encoded());
     place_ = file_->size();
   }

@@ -34,7 +34,7 @@ struct Cpu {
                                                               detail::Monitor& monitor) {
                 PULLARM_ON_HOST(detail::play_group<Player>(rule, arms, shift, group, to, monitor));
               },
-              detail::revision_of<Rule>()};
+              bound.identity};
     };
     if constexpr (detail::SuitsManyArms<Rule>) {
       if (detail::has_many_arms(bound.rule, count))

@@ -7,6 +7,9 @@ namespace pullarm {
 
 class Journal {
  public:
+  /// Starts the last part of a simulation's description, which version 1 checkpoints lack.
+  static constexpr std::string_view fingerprints_heading = "fingerprints\n";
+
   virtual ~Journal() = default;
 
   /// Starts the next simulation, which `work` describes, and passes on what it has of it already.

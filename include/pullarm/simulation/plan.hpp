@@ -2,6 +2,7 @@
 #pragma once
 #include <memory>
 #include <pullarm/core/policy.hpp>
+#include <pullarm/simulation/detail/fingerprint.hpp>
 #include <pullarm/simulation/detail/monitor.hpp>
 #include <pullarm/simulation/detail/recorder.hpp>
 #include <pullarm/simulation/detail/typical_reward.hpp>
@@ -19,6 +20,13 @@ struct Job {
 
 struct DeviceCell;
 
+/// What a checkpoint knows a plan by. The fingerprints are there only if there is one.
+struct PlanIdentity {
+  std::uint32_t revision = 0;  ///< Of the rule.
+  std::string policy{};
+  std::function<std::string()> arms{};
+};
+
 using PlayJobs = void(std::span<const Plan>, std::span<const Job>, const RunOptions&, Monitor&,
                       const BlockSink&);
 
@@ -30,7 +38,7 @@ struct Plan {
   std::size_t rows;         ///< The size of a run's state in cache, in arms.
   std::size_t bytes_a_run;  ///< About the most that a run takes of the host's memory.
   std::function<void(const detail::RunGroup&, const detail::Destination&, detail::Monitor&)> play;
-  std::uint32_t revision = 0;  ///< Of the rule.
+  detail::PlanIdentity identity{};
   std::string label{};
 
   /// A GPU plays all the plans' jobs together, instead of `play`.
@@ -51,7 +59,15 @@ struct BoundRule {
   Rule rule;
   Problem problem;
   double shift;  ///< See ArmStats.
+  PlanIdentity identity;
 };
+
+/// Put off, since a study's plans share their arms.
+template <Arms A>
+std::function<std::string()> arms_fingerprinter(const A& arms, std::uint64_t horizon,
+                                                double shift) {
+  return [&arms, horizon, shift] { return fingerprint_of_arms(arms, horizon, shift); };
+}
 
 /// Checks the options, the arms and the policy's parameters.
 template <Policy P, Arms A>
@@ -65,7 +81,12 @@ BoundRule<RuleOf<P>> bind_to_arms(const P& policy, const A& arms, const RunOptio
     shift = typical_reward(arms, options.seed);
     if (!problem.rewards.known() || problem.span() >= 1) shift = std::round(shift);
   }
-  return {policy.bind(problem), std::move(problem), shift};
+  BoundRule<RuleOf<P>> bound{policy.bind(problem), problem, shift, {revision_of<RuleOf<P>>()}};
+  if (options.checkpoint != nullptr) {
+    bound.identity.policy = fingerprint_of_policy(policy, problem, shift);
+    bound.identity.arms = arms_fingerprinter(arms, options.horizon, shift);
+  }
+  return bound;
 }
 
 }  // namespace detail

@@ -28,11 +28,18 @@ inline std::string describe_work(std::span<const Plan> plans, const RunOptions& 
   return text;
 }
 
+inline std::string describe_fingerprints(std::span<const Plan> plans) {
+  std::string text(Journal::fingerprints_heading);
+  if (plans[0].identity.arms) text.append(plans[0].identity.arms()).append("\n");
+  for (const Plan& plan : plans) text.append(plan.identity.policy).append("\n");
+  return text;
+}
+
 /// Ranks of different builds would play other rules, or cut the runs into different jobs.
 inline std::string describe_build(std::span<const Plan> plans) {
   std::string text;
   for (const Plan& plan : plans)
-    text.append(std::to_string(plan.revision))
+    text.append(std::to_string(plan.identity.revision))
         .append(" ")
         .append(std::to_string(plan.width))
         .append(" ")
@@ -53,7 +60,8 @@ inline std::size_t threads_for(std::span<const Plan> plans, const RunOptions& op
                                             std::min(most_runs_in_job(plan), options.runs)));
   }
   const std::size_t wanted = options.threads > 0 ? options.threads : default_threads();
-  return threads_that_fit(plans[0].on_device ? 1 : wanted, results, job,
+  const bool alone = options.ranks != nullptr && !options.ranks->allows_threads();
+  return threads_that_fit(plans[0].on_device || alone ? 1 : wanted, results, job,
                           "try fewer arms, policies, runs or reported rounds");
 }
 
@@ -82,7 +90,8 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
   };
 
   const auto restore = [&](const BlockSink& sink) {
-    if (journal != nullptr) journal->begin(describe_work(plans, options), sink);
+    if (journal != nullptr)
+      journal->begin(describe_work(plans, options) + describe_fingerprints(plans), sink);
   };
   share(restore, [&](const Block& block) { collection.add(block); });
   for (const std::string& note : collection.settle_revisions()) {
@@ -94,7 +103,7 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
     monitor.expect(static_cast<double>(job.runs) * static_cast<double>(options.horizon));
   const auto play = [&](const BlockSink& finished) {
     const BlockSink sink = [&](Block block) {
-      block.revision = plans[block.plan].revision;
+      block.revision = plans[block.plan].identity.revision;
       finished(block);
     };
     if (plans[0].on_device) return plans[0].play_on_device(plans, jobs, options, monitor, sink);

@@ -46,6 +46,13 @@ class Study {
     return run_only(all, options);
   }
 
+  /// Throws what run() would before its first round, if it were to run only `most` of the policies.
+  void check(const RunOptions& options, std::size_t most = limits::cells) const {
+    std::vector<std::size_t> some(std::min(most, contenders_.size()));
+    std::iota(some.begin(), some.end(), 0);
+    together(options.ranks, [&] { detail::threads_for(plans_for(some, options), options); });
+  }
+
   /// The least of many noisy means flatters itself. This runs the leaders of a ranking that run()
   /// gave, and any labels in `also`, on fresh rewards: those of the next seed.
   Ranking confirm(const Ranking& ranking, RunOptions options, std::size_t leaders = 10,
@@ -88,16 +95,21 @@ class Study {
     }
   }
 
-  Ranking run_only(const std::vector<std::size_t>& chosen, const RunOptions& options) const {
+  std::vector<Plan> plans_for(const std::vector<std::size_t>& chosen,
+                              const RunOptions& options) const {
     require_count("the number of policies", chosen.size(), 1, limits::cells);
     std::vector<Plan> plans;
     plans.reserve(chosen.size());
-    together(options.ranks, [&] {
-      for (const std::size_t index : chosen) {
-        plans.push_back(contenders_[index].planner(arms_, options));
-        plans.back().label = contenders_[index].label;
-      }
-    });
+    for (const std::size_t index : chosen) {
+      plans.push_back(contenders_[index].planner(arms_, options));
+      plans.back().label = contenders_[index].label;
+    }
+    return plans;
+  }
+
+  Ranking run_only(const std::vector<std::size_t>& chosen, const RunOptions& options) const {
+    const std::vector<Plan> plans =
+        together(options.ranks, [&] { return plans_for(chosen, options); });
     std::vector<Result> results = run_plans(plans, options);
     Ranking ranking;
     for (std::size_t i = 0; i < chosen.size(); ++i) {

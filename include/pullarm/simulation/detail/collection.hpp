@@ -18,7 +18,8 @@ class Collection {
 
   void add(const Block& block) {
     const Plan& plan = plans_[require_count("a block's plan", block.plan, 0, plans_.size() - 1)];
-    if (block.revision == plan.revision) return add(block, results_[block.plan], done_[block.plan]);
+    if (block.revision == plan.identity.revision)
+      return add(block, results_[block.plan], done_[block.plan]);
     SetAside& other =
         set_aside_.try_emplace({block.plan, block.revision}, options_, plan.arms).first->second;
     add(block, other.result, other.done);
@@ -31,9 +32,9 @@ class Collection {
     for (auto& [key, other] : set_aside_) {
       const Plan& plan = plans_[key.first];
       if (is_whole(done_[key.first])) continue;
-      const std::string runs = "the stored runs" + (plan.label.empty() ? "" : " of " + plan.label) +
-                               " are from " +
-                               (key.second < plan.revision ? "an older" : "a newer") + " rule";
+      const std::string runs =
+          "the stored runs" + (plan.label.empty() ? "" : " of " + plan.label) + " are from " +
+          (key.second < plan.identity.revision ? "an older" : "a newer") + " rule";
       if (!is_whole(other.done)) {
         notes.push_back(runs + ", and unfinished, so they will be played again");
         continue;

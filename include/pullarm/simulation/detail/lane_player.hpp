@@ -87,11 +87,12 @@ class LanePlayer {
     if (memory_.add(pulled, before, ArmSums::of(rule_, seen), changed)) refresh_all();
   }
 
-  /// Whether a score in one of the first `runs` lanes was NaN.
+  /// Whether, in one of the first `runs` lanes, a score was NaN or the weights had no usable sum.
   PULLARM_HOST_DEVICE bool met_nan(std::uint64_t horizon, std::size_t runs) const {
     if (!StartsFromPrior<Rule> && horizon <= arms_) return false;
     for (std::size_t lane = 0; lane < runs && lane < width; ++lane) {
-      if (board_.has_nan(lane, tick(horizon).clock)) return true;
+      if (lanes_of(bad_weights_)[lane] != 0 || board_.has_nan(lane, tick(horizon).clock))
+        return true;
     }
     return false;
   }
@@ -113,6 +114,8 @@ class LanePlayer {
     [[maybe_unused]] Real total(1.0);
     if constexpr (has_weight<Rule>) {
       total = board_.weigh(tick.clock);
+      bad_weights_ =
+          math::select((total > 0.0) && (total < Real(double{infinity})), bad_weights_, 1.0);
       row = board_.draw_by_weight(draw.second * total);
     } else if (!MayExplore<Rule> || tick.exploration < 1) {
       row = board_.best(tick.t, tick.time, tick.clock, stream(Purpose::score, tick.t));
@@ -165,7 +168,7 @@ class LanePlayer {
   Board board_;
   ClockOf<Rule> fixed_clock_ = clock_of(rule_, 1);
   PoolOf<Rule, Real> pool_{};
-  Real probability_{1.0};
+  Real probability_{1.0}, bad_weights_{0.0};
   std::uint64_t next_pooling_ = 0;
 };
 

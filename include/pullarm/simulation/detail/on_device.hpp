@@ -56,7 +56,7 @@ struct OnDevice {
             shape.arms,
             drawn,
             {},
-            revision_of<Rule>(),
+            bound.identity,
             {},
             std::make_shared<DeviceCell>(std::move(cell)),
             play_in_pieces};

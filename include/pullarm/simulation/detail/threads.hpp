@@ -1,6 +1,7 @@
 // Plays jobs on this machine's threads.
 #pragma once
 #include <chrono>
+#include <future>
 #include <pullarm/simulation/plan.hpp>
 #include <thread>
 
@@ -22,8 +23,10 @@ inline void on_threads(std::size_t threads, const std::function<void()>& work) {
 inline std::size_t default_threads() { return std::max(1U, std::thread::hardware_concurrency()); }
 
 inline void on_threads(std::size_t threads, const std::function<void()>& work) {
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < threads) helpers.emplace_back(work);
+  // These futures wait for their threads when they are destroyed. libc++ has had std::jthread only
+  // since version 20.
+  std::vector<std::future<void> > helpers;
+  while (helpers.size() + 1 < threads) helpers.push_back(std::async(std::launch::async, work));
   work();
 }
 #endif
