@@ -67,11 +67,12 @@ void time_recipe(benchmark::State& state) {
 void time_file(benchmark::State& state, bool loads) {
   const auto open = static_cast<std::uint64_t>(state.range(0));
   const Agent agent = serve_clicks(open, open);
-  const io::TemporaryPath file(std::filesystem::temp_directory_path() / "agent");
-  io::save_agent(agent, file.path());
+  const io::PrivateFolder folder;
+  const std::filesystem::path file = folder.path() / "agent.json";
+  io::save_agent(agent, file);
   for ([[maybe_unused]] auto iteration : state) {
-    if (loads) benchmark::DoNotOptimize(io::load_agent(file.path(), Softmax{}).outstanding());
-    if (!loads) io::save_agent(agent, file.path());
+    if (loads) benchmark::DoNotOptimize(io::load_agent(file, Softmax{}).outstanding());
+    if (!loads) io::save_agent(agent, file);
   }
   report_cost(state, "decision", static_cast<double>(open));
 }

@@ -27,6 +27,22 @@ PlotRequest settle_plot(PlotRequest request, std::size_t lines, std::size_t swep
   return request;
 }
 
+void rehearse_plot(PlotRequest request,
+                   const std::vector<std::pair<std::string, std::vector<Key>>>& lines,
+                   const std::vector<std::uint64_t>& horizons) {
+  std::vector<Ranking> rankings;
+  for (const std::uint64_t horizon : horizons) {
+    Result result({.horizon = horizon, .runs = 2}, 1);
+    result.add({.runs = {0, 1}, .figures = {1, 1, 1, 2, 2, 1}, .pulls = {2}});
+    Ranking& ranking = rankings.emplace_back();
+    for (const auto& [label, parameters] : lines)
+      ranking.entries.push_back({label, parameters, result});
+  }
+  const io::PrivateFolder folder;
+  request.path = folder.path() / std::filesystem::path(request.path).filename();
+  draw(request, rankings, "");
+}
+
 void draw(const PlotRequest& request, const std::vector<Ranking>& rankings,
           const std::string& title) {
   if (request.kind == "heatmap") return io::regret_heat_map(rankings[0], title).save(request.path);
@@ -46,8 +62,16 @@ void draw(const PlotRequest& request, const std::vector<Ranking>& rankings,
     next.series.insert(next.series.begin(), plot.series.begin(), plot.series.end());
     plot = std::move(next);
   }
-  plot.log_x |= request.log_x;
-  plot.log_y |= request.log_y;
+  // Whether any policy has regret is known only now, when it is too late to refuse.
+  const auto any_positive = [&](double io::Point::*coordinate) {
+    return std::any_of(plot.series.begin(), plot.series.end(), [&](const io::Series& line) {
+      return std::any_of(line.points.begin(), line.points.end(),
+                         [&](const io::Point& point) { return point.*coordinate > 0; });
+    });
+  };
+  plot.log_x = (plot.log_x || request.log_x) &&
+               (request.kind != "distribution" || any_positive(&io::Point::x));
+  plot.log_y = (plot.log_y || request.log_y) && any_positive(&io::Point::y);
   plot.save(request.path);
 }
 

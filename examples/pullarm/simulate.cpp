@@ -2,12 +2,12 @@
 #include <pullarm/io/checkpoint.hpp>
 #include <pullarm/io/progress.hpp>
 #include <pullarm/io/table.hpp>
-#include <pullarm/io/write_file.hpp>
 #include <pullarm/simulation/study.hpp>
 #include <set>
 
 #include "arms.hpp"
 #include "cuda_planner.hpp"
+#include "output_files.hpp"
 #include "planner.hpp"
 #include "plot.hpp"
 #include "stages.hpp"
@@ -15,12 +15,30 @@
 namespace pullarm::command {
 namespace {
 
+/// 2,500 is one number to most people. 100,500 rises from 100 or more, as a list would.
+bool has_thousands_separators(std::string_view list) {
+  const std::vector<std::string_view> parts = split(list, ',');
+  const auto is_group = [](std::string_view part) {
+    return part.size() == 3 && part.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  const auto is_padded = [&](std::string_view part) { return is_group(part) && part[0] == '0'; };
+  if (std::any_of(parts.begin(), parts.end(), is_padded)) return true;
+  const bool one_number = parts.size() > 1 && parts[0].size() <= 3 &&
+                          list.find(", ") == std::string_view::npos &&
+                          std::all_of(parts.begin() + 1, parts.end(), is_group);
+  const bool rises =
+      std::adjacent_find(parts.begin(), parts.end(), std::greater_equal<>()) == parts.end();
+  return one_number && !(is_group(parts[0]) && rises);
+}
+
 std::vector<std::uint64_t> parse_counts(const std::string& option, std::string_view list,
                                         std::uint64_t most) {
+  if (has_thousands_separators(list)) {
+    refuse(option, "numbers without thousands separators; for a list, put a space after each comma",
+           in_quotes(list));
+  }
   std::set<std::uint64_t> counts;
   for (const std::string_view count : split(list, ',')) {
-    if (count.size() == 3 && count[0] == '0')
-      refuse(option, "numbers without thousands separators; commas separate them", in_quotes(list));
     counts.insert(require_count(option, parse_count(option, count), 1, most));
   }
   return {counts.begin(), counts.end()};
@@ -80,27 +98,36 @@ RunOptions options_of(const SimulateRequest& request) {
           .sample_regret = request.sample_regret};
 }
 
-/// Refuses, before any work, a file that cannot be written or that would replace another.
-void check_files(const SimulateRequest& request) {
-  namespace fs = std::filesystem;
-  const fs::path input = request.arms.substr(request.arms.starts_with("matrix:") ? 7 : 0);
-  std::vector<std::pair<std::string, fs::path>> taken{{"the arms'", input},
-                                                      {"the arms'", input / "ratings.csv"},
-                                                      {"the arms'", input / "movies.csv"}};
-  if (!request.plot.path.empty()) taken.emplace_back("--plot's", request.plot.path);
-  for (const auto& [option, path] :
-       {std::pair{"--checkpoint", request.checkpoint}, std::pair{"--per-run", request.per_run}}) {
-    if (path.empty()) continue;
-    io::require_writable(option, path);
-    for (const auto& [owner, other] : taken) {
-      std::error_code absent;
-      const bool both_new = owner.starts_with("--") && weakly_canonical(absolute(other)) ==
-                                                           weakly_canonical(fs::absolute(path));
-      if (both_new || equivalent(other, path, absent))
-        refuse(option, "another file than " + owner, in_quotes(path));
-    }
-    taken.emplace_back(std::string(option) + "'s", path);
+constexpr std::size_t confirmed_leaders = 10;
+
+/// A stage that is still to be run.
+struct Pass {
+  RunOptions options;
+  std::vector<std::uint64_t> rounds;
+  bool confirms;
+};
+
+std::vector<Pass> passes_for(const std::vector<std::uint64_t>& horizons,
+                             const std::vector<std::uint64_t>& at, const PlotRequest& plot,
+                             RunOptions options, std::size_t confirm_runs) {
+  std::vector<Pass> passes;
+  for (const std::uint64_t horizon : horizons) {
+    std::vector<std::uint64_t> rounds = at;
+    std::erase_if(rounds, [&](std::uint64_t round) { return round > horizon; });
+    if (rounds.empty()) rounds.push_back(horizon);
+    options.horizon = horizon;
+    options.at = plot.kind != "curves"
+                     ? std::vector<std::uint64_t>{}
+                     : curve_rounds(horizon, plot.log_x ? Spacing::logarithmic : Spacing::linear,
+                                    limits::reported_rounds - rounds.size());
+    options.at.insert(options.at.end(), rounds.begin(), rounds.end());
+    passes.push_back({options, rounds, false});
+    if (confirm_runs == 0) continue;
+    passes.push_back({options, rounds, true});
+    passes.back().options.runs = confirm_runs;
+    passes.back().options.at = rounds;
   }
+  return passes;
 }
 
 using Planner = Plan (*)(const BuiltInPolicy&, const io::AnyArms&, const RunOptions&);
@@ -132,7 +159,7 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
       request.confirm.empty()
           ? 0
           : require_count("--confirm", parse_count("--confirm", request.confirm), 1, limits::runs);
-  if (prints) check_files(request);
+  if (prints) check_output_files(request);
 
   ChosenArms loaded =
       choose_arms(request.arms, request.table, ranks != nullptr || !request.checkpoint.empty());
@@ -163,23 +190,25 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   }
   const PlotRequest plot = settle_plot(request.plot, cells.size(), swept.size(), horizons.size());
 
+  const std::vector<Pass> passes = passes_for(horizons, at, plot, options, confirm_runs);
+  for (const Pass& pass : std::span(passes).subspan(1)) {
+    if (pass.confirms) {
+      for_option("--confirm", [&] { study.check(pass.options, confirmed_leaders); });
+    } else {
+      study.check(pass.options);
+    }
+  }
+  if (prints && !plot.path.empty()) {
+    std::vector<std::pair<std::string, std::vector<Key>>> lines;
+    for (const Cell& cell : cells) lines.emplace_back(cell.policy.joined(), cell.parameters);
+    for_option("--plot", [&] { rehearse_plot(plot, lines, horizons); });
+  }
+
   std::vector<Stage> stages;
-  for (const std::uint64_t horizon : horizons) {
-    std::vector<std::uint64_t> rounds = at;
-    std::erase_if(rounds, [&](std::uint64_t round) { return round > horizon; });
-    if (rounds.empty()) rounds.push_back(horizon);
-    options.horizon = horizon;
-    options.at = plot.kind != "curves"
-                     ? std::vector<std::uint64_t>{}
-                     : curve_rounds(horizon, plot.log_x ? Spacing::logarithmic : Spacing::linear,
-                                    limits::reported_rounds - rounds.size());
-    options.at.insert(options.at.end(), rounds.begin(), rounds.end());
-    stages.push_back({study.run(options), rounds, false});
-    if (confirm_runs == 0) continue;
-    RunOptions again = options;
-    again.runs = confirm_runs;
-    again.at = rounds;
-    stages.push_back({study.confirm(stages.back().ranking, again), rounds, true});
+  for (const auto& [chosen, rounds, confirms] : passes) {
+    stages.push_back({confirms ? study.confirm(stages.back().ranking, chosen, confirmed_leaders)
+                               : study.run(chosen),
+                      rounds, confirms});
   }
 
   if (!prints) return;

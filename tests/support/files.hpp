@@ -14,8 +14,6 @@ inline std::string read_text(const std::filesystem::path& path) {
 
 class Scratch {
  public:
-  Scratch() { std::filesystem::create_directory(folder_.path()); }
-
   std::string path(const std::string& name = "") const { return (folder_.path() / name).string(); }
 
   std::string write(const std::string& name, std::string_view content) const {
@@ -24,7 +22,7 @@ class Scratch {
   }
 
  private:
-  io::TemporaryPath folder_{std::filesystem::temp_directory_path() / "scratch"};
+  io::PrivateFolder folder_;
 };
 
 struct Record : std::map<std::string, std::string> {

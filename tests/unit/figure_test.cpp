@@ -54,7 +54,7 @@ TEST_CASE("--plot draws each kind of figure in each format, and names the band")
   check_rejected(simulate + " --horizon 5 --plot a.svg --plot-kind heatmap", "swept parameters");
 }
 
-TEST_CASE("without gnuplot the results are still written, with what to install") {
+TEST_CASE("without gnuplot a figure is refused before the work, with what to install") {
   const Scratch scratch;
   const char* found = std::getenv("PATH");
   const std::string path = found != nullptr ? found : "";
@@ -64,7 +64,7 @@ TEST_CASE("without gnuplot the results are still written, with what to install")
                    scratch.path("a.svg"));
   setenv("PATH", path.c_str(), 1);
   CHECK(reply.status == 1);
-  CHECK(records_in(reply.out).size() == 1);
+  CHECK(reply.out.empty());
   CHECK(contains(reply.err, "install gnuplot"));
   CHECK(std::filesystem::is_empty(scratch.path()));
 }

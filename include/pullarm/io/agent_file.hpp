@@ -109,12 +109,15 @@ std::string to_json(const A& agent) {
 template <LiveAgent A>
 void save_agent(const A& agent, const std::filesystem::path& path) {
   const nlohmann::json file = detail::agent_document(agent.policy_text(), agent.state_view());
-  write_file(path, [&](std::ostream& out) {
-    out << file << '\n';
-    // A pipe has no position.
-    detail::require_agent_fits(
-        static_cast<std::uint64_t>(std::max<std::streamoff>(out.tellp(), 0)));
-  });
+  write_file(
+      path,
+      [&](std::ostream& out) {
+        out << file << '\n';
+        // A pipe has no position.
+        detail::require_agent_fits(
+            static_cast<std::uint64_t>(std::max<std::streamoff>(out.tellp(), 0)));
+      },
+      OthersFile::replace_in_one_step);
 }
 
 /// Refuses the text unless it was saved with this policy and these parameters.

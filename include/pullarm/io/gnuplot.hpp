@@ -3,6 +3,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <boost/nowide/utf/convert.hpp>
 #include <pullarm/io/table.hpp>
 #include <pullarm/io/write_file.hpp>
 
@@ -28,7 +29,12 @@ inline std::string gnuplot_string(std::string_view text) {
   return literal + "\"";
 }
 
-inline std::string gnuplot_label(std::string_view text) { return gnuplot_string(printable(text)); }
+inline std::string gnuplot_label(std::string_view text) {
+  // Bytes that are not UTF-8, as in a Latin-1 name, would make an SVG unreadable.
+  const std::string valid =
+      boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
+  return gnuplot_string(printable(valid));
+}
 
 inline std::string gnuplot_terminal(const std::filesystem::path& path, int width, int height) {
   std::string type = path.extension().string();
@@ -49,15 +55,15 @@ inline void run_gnuplot(const std::string& commands, const std::filesystem::path
                         int height) {
   const std::string terminal = gnuplot_terminal(path, width, height);
   require_writable("a figure's file name", path);
-  // An absolute path cannot begin with the | that gnuplot takes for a command.
-  const TemporaryPath image(std::filesystem::absolute(path));
-  const TemporaryPath script(image.path());
-  write_file(script.path(), [&](std::ostream& out) {
+  const PrivateFolder folder;
+  const std::filesystem::path image = folder.path() / "image";
+  const std::filesystem::path script = folder.path() / "script";
+  write_file(script, [&](std::ostream& out) {
     out << "set encoding utf8\nset terminal " << terminal << "\nset output "
-        << gnuplot_string(image.path().string()) << '\n'
+        << gnuplot_string(image.string()) << '\n'
         << commands;
   });
-  std::string arguments[] = {"gnuplot", "--default-settings", script.path().string()};
+  std::string arguments[] = {"gnuplot", "--default-settings", script.string()};
   char* const argv[] = {arguments[0].data(), arguments[1].data(), arguments[2].data(), nullptr};
   pid_t child = 0;
   if (posix_spawnp(&child, argv[0], nullptr, nullptr, argv, environ) != 0) throw GnuplotMissing();
@@ -68,9 +74,8 @@ inline void run_gnuplot(const std::string& commands, const std::filesystem::path
   if (!waited || status != 0) {
     throw std::runtime_error("gnuplot could not draw " + path.string());
   }
-  write_file(path, [&](std::ostream& out) {
-    out << std::ifstream(image.path(), std::ios::binary).rdbuf();
-  });
+  write_file(path,
+             [&](std::ostream& out) { out << std::ifstream(image, std::ios::binary).rdbuf(); });
 }
 
 }  // namespace detail

@@ -29,6 +29,17 @@ class PendingFile {
 
   const std::filesystem::path& path() const { return path_; }
 
+  /// Of the target, if it exists. Returns whether the owner could be kept.
+  bool take_owner_and_mode() const {
+    struct stat old {};
+    if (stat(target_.c_str(), &old) != 0) return true;
+    const bool kept = fchown(file_.number(), old.st_uid, old.st_gid) == 0;
+    [[maybe_unused]] const bool in_group =
+        kept || fchown(file_.number(), geteuid(), old.st_gid) == 0;
+    check(fchmod(file_.number(), old.st_mode & 07777) == 0);
+    return kept;
+  }
+
   /// Syncs it, renames it, and syncs the folder, without which a power cut could undo the rename.
   void commit() {
     check(fsync(file_.number()) == 0 && rename(path_.c_str(), target_.c_str()) == 0);

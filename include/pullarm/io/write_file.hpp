@@ -2,24 +2,27 @@
 #pragma once
 #include <unistd.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <functional>
-#include <pullarm/core/text.hpp>
+#include <pullarm/io/destination.hpp>
 #include <pullarm/io/pending_file.hpp>
-#include <random>
 
 namespace pullarm::io {
 
-/// An unused name beside `path`. Whatever is left under it is removed with this object.
-class TemporaryPath {
+/// A new folder for temporary files that only this user can enter. It goes with this object.
+class PrivateFolder {
  public:
-  explicit TemporaryPath(const std::filesystem::path& beside)
-      : path_(beside.parent_path() / (".pullarm-" + std::to_string(std::random_device{}()) + "-" +
-                                      std::to_string(getpid()))) {}
-  TemporaryPath(const TemporaryPath&) = delete;
-  TemporaryPath& operator=(const TemporaryPath&) = delete;
-  ~TemporaryPath() {
+  PrivateFolder() {
+    // Absolute, so that it cannot begin with the | that gnuplot takes for a command.
+    std::string name = absolute(std::filesystem::temp_directory_path() / "pullarm-XXXXXX").string();
+    detail::check_call(mkdtemp(name.data()) != nullptr, "create", name);
+    path_ = name;
+  }
+  PrivateFolder(const PrivateFolder&) = delete;
+  PrivateFolder& operator=(const PrivateFolder&) = delete;
+  ~PrivateFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
   }
@@ -32,36 +35,44 @@ class TemporaryPath {
 
 /// Throws std::invalid_argument if writing is sure to fail. Call it before long work.
 inline void require_writable(std::string_view name, const std::filesystem::path& path) {
-  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  const std::filesystem::path& needed = exists(path) ? path : folder;
-  if (path.empty() || is_directory(path) || !is_directory(folder) ||
-      access(needed.c_str(), W_OK) != 0) {
-    refuse(name, "a writable file in a folder that exists", in_quotes(path.string()));
-  }
+  if (path.empty() || !Destination(path).is_writable())
+    refuse(name, "a writable file in a writable folder that exists", in_quotes(path.string()));
 }
 
+/// Only the superuser can give a new file to another. For anyone else, replacing another's file
+/// either makes it theirs or cannot be done in one step.
+enum class OthersFile : bool { keep_owner, replace_in_one_step };
+
 inline void write_file(const std::filesystem::path& path,
-                       const std::function<void(std::ostream&)>& write) {
-  namespace fs = std::filesystem;
-  const auto check = [&](bool succeeded) { detail::check_call(succeeded, "write", path.native()); };
-  const auto fill = [&](std::ofstream& out) {
-    write(out);
+                       const std::function<void(std::ostream&)>& write,
+                       OthersFile others = OthersFile::keep_owner) {
+  const auto fill = [&](const std::filesystem::path& file, std::ios::openmode mode,
+                        const auto& with) {
+    std::ofstream out(file, std::ios::binary | mode);
+    detail::check_call(out.good(), "write", path.native());
+    with(out);
     out.close();
-    check(out.good());
+    detail::check_call(out.good(), "write", path.native());
   };
-  // A pipe or a device such as /dev/stdout must be written to, not replaced.
-  if (fs::exists(path) && !fs::is_regular_file(path)) {
-    std::ofstream out(path, std::ios::binary);
-    check(out.good());
-    return fill(out);
+  const Destination to(path);
+  if (!to.is_replaced()) {
+    if (to.stream) require_writable("an output", path);
+    fill(to.file, std::ios::app, write);
+    // Or the stream's next output would overwrite this.
+    if (to.stream) lseek(*to.stream, 0, SEEK_END);
+    return;
   }
-  const fs::path target = fs::weakly_canonical(fs::absolute(path));
-  detail::PendingFile pending(target, path.string());
-  std::ofstream out(pending.path(), std::ios::binary);
-  check(out.good());
-  if (fs::exists(target)) fs::permissions(pending.path(), fs::status(target).permissions());
-  fill(out);
-  pending.commit();
+  detail::PendingFile pending(to.file, path.string());
+  bool keeps_owner = true;
+  fill(pending.path(), {}, [&](std::ostream& out) {
+    keeps_owner = pending.take_owner_and_mode();
+    write(out);
+  });
+  if (keeps_owner || others == OthersFile::replace_in_one_step) return pending.commit();
+  fill(to.file, {}, [&](std::ostream& out) {
+    std::ifstream finished(pending.path(), std::ios::binary);
+    std::copy(std::istreambuf_iterator<char>(finished), {}, std::ostreambuf_iterator<char>(out));
+  });
 }
 
 }  // namespace pullarm::io
