@@ -6,7 +6,7 @@ build=$root/build
 [[ $preset == developer ]] || build+=/$preset
 build=${PULLARM_BUILD_DIR:-$build}
 
-build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libcsv-dev libfmt-dev
+build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libcsv-dev libfmt-dev zlib1g-dev
   nlohmann-json3-dev libcli11-dev doctest-dev librapidcheck-dev librandom123-dev libbenchmark-dev)
 figure_packages=(gnuplot-nox fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)
@@ -34,8 +34,12 @@ configure() {
   # Again if MPI or CUDA has come or gone since.
   local back_ends
   back_ends=$(command -v mpicxx nvcc || true)
+  # A new compiler's new warning must not stop a newcomer, so only CI asks for errors.
+  [[ -z ${PULLARM_WERROR:-} ]] || grep -qs "^PULLARM_WERROR:BOOL=$PULLARM_WERROR$" "$build/CMakeCache.txt" ||
+    rm -f "$build/back_ends"
   [[ -f $build/build.ninja && -f $build/back_ends && $(<"$build/back_ends") == "$back_ends" ]] && return
-  cmake -S "$root" -B "$build" --preset "$preset" >&2 && echo "$back_ends" >"$build/back_ends" && return
+  cmake -S "$root" -B "$build" --preset "$preset" ${PULLARM_WERROR:+"-DPULLARM_WERROR=$PULLARM_WERROR"} >&2 &&
+    echo "$back_ends" >"$build/back_ends" && return
   echo "Install your system's equivalents of these Debian packages:" \
     "${build_packages[*]} ${figure_packages[*]}" >&2
   return 1
@@ -54,4 +58,17 @@ python_environment() {
   /usr/bin/python3 -m venv "$folder" >&2
   "$folder/bin/pip" install --quiet --requirement "$2" >&2
   cp "$2" "$folder/requirements.txt"
+}
+
+newest_gcc=$root/build/newest_gcc
+
+# Makes $newest_gcc/g++, which is conda-forge's compiler on this system's headers and libraries.
+install_newest_gcc() {
+  [[ -x $newest_gcc/g++ ]] && return
+  local prefix=$newest_gcc/packages system
+  system=$(g++ -print-multiarch)
+  micromamba create -y -p "$prefix" -c conda-forge gxx >&2
+  printf '#!/bin/sh\nexec "%s" --sysroot=/ -idirafter "%s" -B"%s" -Wl,-rpath-link,"%s" "$@"\n' "$prefix/bin/g++" \
+    "/usr/include/$system" "/usr/lib/$system" "/usr/lib/$system" >"$newest_gcc/g++"
+  chmod +x "$newest_gcc/g++"
 }

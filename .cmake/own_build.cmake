@@ -1,6 +1,7 @@
 # Settings for our own programs. None of them reaches a project that uses pullarm.
 set(PULLARM_ARCH native CACHE STRING "The -march of our own programs; empty for none")
-option(PULLARM_OPENMP "Use OpenMP for threads, rather than std::jthread" ON)
+option(PULLARM_OPENMP "Use OpenMP for threads, rather than the standard library's" ON)
+option(PULLARM_WERROR "Make warnings errors, as CI does" OFF)
 option(PULLARM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -20,8 +21,11 @@ endif()
 find_package(CLI11 CONFIG REQUIRED)
 add_library(pullarm_warnings INTERFACE)
 target_compile_options(pullarm_warnings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic;-Werror>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic>")
+if(PULLARM_WERROR)
+  target_compile_options(pullarm_warnings INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
 
 add_library(pullarm_own INTERFACE)
 target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm_warnings)

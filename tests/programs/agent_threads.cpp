@@ -1,10 +1,10 @@
 // Built with ThreadSanitizer: one shared agent, and forks that merge into it, from four threads.
+#include <future>
 #include <iostream>
 #include <pullarm/arms/bernoulli_arms.hpp>
 #include <pullarm/online/agent.hpp>
 #include <pullarm/online/shared_agent.hpp>
 #include <pullarm/policies/thompson.hpp>
-#include <thread>
 
 using namespace pullarm;
 
@@ -25,8 +25,9 @@ int main() {
     }
   };
   {
-    std::vector<std::jthread> threads;
-    for (std::uint64_t seed = 0; seed < 4; ++seed) threads.emplace_back(work, seed);
+    std::vector<std::future<void>> threads;
+    for (std::uint64_t seed = 0; seed < 4; ++seed)
+      threads.push_back(std::async(std::launch::async, work, seed));
   }
   const auto agent = shared.snapshot();
   const double pulls = agent.arm(0).pulls + agent.arm(1).pulls + agent.arm(2).pulls;

@@ -11,4 +11,9 @@ while read -r mistake words; do
   echo "$mistake: expected '$words' in the first lines; got '$first'"
   status=1
 done < <(sed -nE 's|^#(el)?if defined\((\w+)\) +// (.*)|\2 \3|p' "$source")
+for flag in -ffast-math -Ofast -ffinite-math-only; do
+  [[ $("$@" -std=c++20 -E $flag "$source" 2>&1 >/dev/null || true) == *'add -fno-fast-math'* ]] && continue
+  echo "$flag was not refused"
+  status=1
+done
 exit "$status"

@@ -7,6 +7,13 @@
 #include <cstring>
 #include <limits>
 
+// These let the compiler undo the rounding that exp relies on, and drop every test for NaN.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error \
+    "pullarm gives wrong results under -ffast-math, -Ofast or their parts: add -fno-fast-math for the files that include it"
+#endif
+
 #define PULLARM_PRAGMA(text) _Pragma(#text)
 #ifdef __CUDACC__
 #define PULLARM_HOST_DEVICE __host__ __device__
