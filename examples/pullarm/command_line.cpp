@@ -56,6 +56,7 @@ void add_arms_options(CLI::App& app, std::string& arms, TableRequest& table) {
                    "A row per arm: COLUMN=REWARD,... for the columns of counts");
   group.add_option("--successes", table.successes, "A row per arm: its successes");
   group.add_option("--trials", table.trials, "A row per arm: its trials");
+  group.add_flag("--blank-is-zero", table.blank_is_zero, "A row with blank successes had none");
   group.add_option("--count-column", table.count_column, "How many observations a row stands for");
   group.add_option("--mean-column", table.mean_column, "A row per arm: its mean");
   group.add_option("--sd-column", table.sd_column, "A row per arm: its standard deviation");

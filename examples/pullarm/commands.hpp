@@ -37,7 +37,7 @@ struct TableRequest {
   std::string min_observations = "0";
   std::vector<std::string> where, missing, ignore_columns;
   bool wide = false, header = false, no_header = false, minimise = false, resample_arms = false;
-  bool as_is = false;
+  bool as_is = false, blank_is_zero = false;
 };
 
 struct ReplayRequest {

@@ -53,7 +53,8 @@ inline io::TableOptions table_options(const TableRequest& request) {
       .resample_arms = request.resample_arms,
       .count_column = request.count_column,
       .mean_column = request.mean_column,
-      .sd_column = request.sd_column};
+      .sd_column = request.sd_column,
+      .blank_is_zero = request.blank_is_zero};
   for (const std::string_view declared : split(request.counts, ',')) {
     const auto [column, value] = cut(declared, "=");
     if (!to_number(value))

@@ -53,13 +53,34 @@ TEST_CASE("totals are not arms, wherever they and their labels stand") {
   Table("x,y\n5,4.5\n1,2\n3,2\n1,0.5\n", " --wide").check_error("first row adds up");
 }
 
+TEST_CASE("each arm's own subtotal is not pooled with its days") {
+  for (const char* rows : {
+           "A,1,10,100\nA,2,20,100\nA,,30,200\nB,1,5,100\nB,2,6,100\nB,,11,200\n,,41,400\n",
+           "A,1,10,100\nA,2,20,100\nA,NULL,30,200\nB,1,5,100\nB,2,6,100\nB,NULL,11,200\nNULL,NULL,"
+           "41,400\n",
+           "A,1,10,100\nB,1,5,100\nA,2,20,100\nB,2,6,100\nA,All,30,200\nB,Total,11,200\n",
+           "A,All,15,100\nA,All,15,100\nB,All,5,100\nB,All,6,100\n",
+       }) {
+    INFO(rows);
+    CHECK(Table(std::string("v,day,clicks,views\n") + rows, clicks + " --arm-column v").summary() ==
+          arm("A", 30, 200) + arm("B", 11, 200));
+  }
+  CHECK(
+      Table("variant,y\nA,1\nA,3\nA Average,2\nA Ergebnis,4\nB,5\n", by_variant + "y").summary() ==
+      "A:2:2 B:1:5 ");
+  CHECK(Table("variant,y,n\nA,1,3\nB,2,4\nTotal,3,7\n", by_variant + "y --count-column n")
+            .summary() == "A:3:1 B:4:2 ");
+  Table("A,B,Total\n1,2,3\n3,5,8\n", " --wide").check_error("--ignore-columns '#3'");
+}
+
 TEST_CASE("an arm is never dropped for its name alone, and a doubtful total is refused") {
   const std::string head = "ad,clicks,views\na,1,10\nb,2,40\n";
   const std::string two = arm("a", 1, 10) + arm("b", 2, 40);
   CHECK(Table(head + "Total Gym,9,900\nTotal,12,950\n", clicks).summary() ==
         two + arm("Total Gym", 9, 900));
   CHECK(Table(head + "Total,3,30\n", clicks).summary() == two + arm("Total", 3, 30));
-  Table(head + "Total,3,48\n", clicks).check_error("line 4 looks like a total");
+  CHECK(Table(head + "b Total,2,40\n", clicks).summary() == two + arm("b Total", 2, 40));
+  Table(head + "Total,3,48\n", clicks).check_error("--where 'ad!=Total'");
   CHECK(Table(head + "Total,3,48\n", clicks + " --where ad!=Total").summary() == two);
   CHECK(Table(head + "Total,3,48\n", clicks + " --as-is").summary() == two + arm("Total", 3, 48));
   Table(head + "c,1,1\nEverything,4,51\n", clicks).check_error("last row adds up the others");
@@ -71,7 +92,10 @@ TEST_CASE("rows for each day, counted rows and summaries") {
   const Table blank_day = from_case("blank_day.csv", clicks);
   CHECK(blank_day.summary() == "mon:1000:0.01 wed:1000:0.03 ");
   CHECK(contains(blank_day.notes(), "skipped: 1"));
-  Table("ad,clicks,views\na,,10\n", clicks).check_error("a blank, which may not mean 0");
+  Table("ad,clicks,views\na,,10\n", clicks).check_error("--blank-is-zero");
+  CHECK(Table("ad,clicks,views\na,,10\n", clicks + " --blank-is-zero").summary() == "a:10:0 ");
+  Table("v,clicks,views\nA,1,10\n,2,10\nB,1,10\n", clicks + " --arm-column v")
+      .check_error("line 3 names no arm");
 
   const std::string stars = " --arm-column product --reward-column stars";
   from_case("counted_rows.csv", stars).check_error("--count-column 'count'");

@@ -27,6 +27,19 @@ class ArmRowsReader {
         totals_(counted),
         counts_(counted) {
     for (const std::size_t column : numeric_) table.expect_numbers(column);
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+      const auto cells = table.first_cells(column);
+      const auto labelled = [](std::string_view cell) {
+        return total_label(cell) != TotalLabel::none;
+      };
+      // "All" in every row says nothing, but a blank where the first row has a value may.
+      const bool constant = cells.size() == table.first_cells(numeric_.back()).size() &&
+                            std::all_of(cells.begin(), cells.end(), labelled);
+      roles_.push_back(constant || is_numeric(column) ? Role::none
+                       : named_ && 2 * cells.size() > table.first_cells(numeric_.back()).size()
+                           ? Role::key
+                           : Role::label);
+    }
   }
 
   /// read_sums(sums) reads the current row, or returns false to pass over it.
@@ -57,6 +70,32 @@ class ArmRowsReader {
     std::vector<double> sums{};  ///< Empty if it has had only totals.
   };
 
+  /// What a column can say of a row. SQL's totals leave the keys that they sum over blank.
+  enum class Role : std::uint8_t { none, label, key };
+
+  /// A row that may be a total.
+  struct HeldBack {
+    std::size_t arm, line, label_column;
+    std::string label;
+    std::vector<double> sums;
+  };
+
+  /// The row's strongest sign of being a total, and its column.
+  std::pair<TotalLabel, std::size_t> label_of_row() const {
+    std::pair found{TotalLabel::none, name_column_};
+    const auto fields = table_.fields();
+    for (std::size_t column = 0; column < fields.size(); ++column) {
+      const Role role = column < roles_.size() ? roles_[column] : Role::label;
+      const bool blank = fields[column].empty() || is_word(fields[column], {"null", "\\n"});
+      if (role == Role::none && !blank) continue;
+      const TotalLabel label = !blank ? total_label(fields[column])
+                               : role == Role::key || column == name_column_ ? TotalLabel::possible
+                                                                             : TotalLabel::none;
+      if (label > found.first) found = {label, column < roles_.size() ? column : name_column_};
+    }
+    return found;
+  }
+
   bool is_numeric(std::size_t column) const {
     return std::count(numeric_.begin(), numeric_.end(), column) > 0;
   }
@@ -74,14 +113,13 @@ class ArmRowsReader {
       arms_.push_back({std::string(name), table_.row()});
     }
     std::copy_n(sums.begin(), counts_.size(), counts_.begin());
-    const TotalLabel label =
-        std::max(table_.total_label(), name.empty() ? TotalLabel::possible : TotalLabel::none);
+    const auto [label, column] = label_of_row();
     if (label == TotalLabel::none || options_.rows.as_is) {
       totals_.add_plain(counts_);
       add_to(arm, sums);
     } else {
-      totals_.add_suspect({counts_, label, std::string(name), table_.line()});
-      held_back_.emplace_back(arm, sums);
+      totals_.add_suspect({counts_, label, name.empty()});
+      held_back_.push_back({arm, table_.line(), column, std::string(table_.text(column)), sums});
     }
   }
 
@@ -92,29 +130,48 @@ class ArmRowsReader {
     for (std::size_t i = 0; i < sums.size(); ++i) own[i] += sums[i];
   }
 
-  [[noreturn]] void refuse_total(std::string_view why) const {
-    table_.fail_file(fmt::format("{}; leave it out with --where '{}!=NAME', or give --as-is", why,
-                                 table_.option_name(name_column_)));
+  [[noreturn]] void refuse_row(std::string_view why, std::size_t column,
+                               std::string_view cell) const {
+    table_.fail_file(
+        fmt::format("{}; leave it out with --where {}, or give --as-is", why,
+                    in_quotes(fmt::format("{}!={}", table_.option_name(column), cell))));
   }
 
   void settle_totals(std::vector<std::string>& notes) {
+    for (std::size_t i = 0; i < held_back_.size(); ++i) {
+      const std::vector<double>& own = arms_[held_back_[i].arm].sums;
+      const TotalRows::Counts& counts = totals_.suspects()[i].counts;
+      if (!own.empty() && std::equal(counts.begin(), counts.end(), own.begin())) totals_.mark(i);
+    }
+    if (const auto doubtful = totals_.settle()) {
+      const HeldBack& row = held_back_[*doubtful];
+      refuse_row(
+          fmt::format("line {} looks like a total, but does not add up the other rows", row.line),
+          row.label_column, row.label);
+    }
     std::vector<std::string> lines;
-    try {
-      auto held = held_back_.begin();
-      for (const TotalRows::Suspect& row : totals_.settle()) {
-        if (!row.is_total) add_to(held->first, held->second);
-        if (row.is_total && lines.size() <= 10)
+    for (std::size_t i = 0; i < held_back_.size(); ++i) {
+      const HeldBack& row = held_back_[i];
+      if (totals_.suspects()[i].is_total) {
+        if (lines.size() <= 10)
           lines.push_back(lines.size() < 10 ? std::to_string(row.line) : "...");
-        ++held;
+      } else if (named_ && arms_[row.arm].name.empty()) {
+        refuse_row(
+            fmt::format("line {} names no arm; if it belongs to the one above, fill the names down",
+                        row.line),
+            name_column_, "");
+      } else {
+        add_to(row.arm, row.sums);
       }
-    } catch (const std::invalid_argument& doubt) {
-      refuse_total(doubt.what());
     }
     if (!lines.empty()) notes.push_back("Totals, not arms, on lines: " + join(lines, ", ") + ".");
     const auto place = totals_.unlabelled_total();
     if (!place || !lines.empty() || options_.rows.as_is) return;
+    const Arm& arm = place == "last" ? arms_.back() : arms_.front();
+    // A day of an arm that has others is no total.
+    if (pooled_rows_ > 0 && !totals_.is_edge_row(arm.sums)) return;
     if (totals_.sums_are_telling())
-      refuse_total(fmt::format("its {} row adds up the others", *place));
+      refuse_row(fmt::format("its {} row adds up the others", *place), name_column_, arm.name);
     notes.push_back(fmt::format("The {} row adds up the others, but is read as an arm.", *place));
   }
 
@@ -140,12 +197,13 @@ class ArmRowsReader {
   std::vector<std::size_t> numeric_;
   bool named_;
   std::size_t name_column_;
+  std::vector<Role> roles_;
   TotalRows totals_;
   TotalRows::Counts counts_;
   NameIndex index_;
   std::vector<std::size_t> arm_of_name_;
   std::vector<Arm> arms_;
-  std::vector<std::pair<std::size_t, std::vector<double>>> held_back_;  ///< For each suspect.
+  std::vector<HeldBack> held_back_;  ///< For each suspect.
   std::uint64_t blank_rows_ = 0, pooled_rows_ = 0;
 };
 

@@ -66,10 +66,11 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
   std::uint64_t rows = 0;
   for (; table.next_match(); ++rows) {
     adds_up = true;
-    if (wary && table.total_label() == TotalLabel::plain) {
-      table.fail(0,
-                 "this row is a total, not an observation; leave it out with --where "
-                 "'COLUMN!=LABEL', or give --as-is");
+    for (std::size_t column = 0; wary && column < table.columns().size(); ++column) {
+      if (total_label(table.text(column)) != TotalLabel::plain) continue;
+      table.fail(column, fmt::format("this row is a total, not an observation; leave it out with "
+                                     "--where '{}!={}', or give --as-is",
+                                     table.option_name(column), table.text(column)));
     }
     for (std::size_t arm = 0; arm < kept.size(); ++arm) {
       std::optional<double> reward;
@@ -90,6 +91,14 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
   if (const auto arm = wary ? find_id_column(profiles, names) : std::nullopt) {
     table.fail_file(fmt::format("column {} holds ids or counts the rows; {}, and if it is, --as-is",
                                 in_quotes(names[*arm]), hint(kept[*arm])));
+  }
+  const double all = std::accumulate(sums.begin(), sums.end(), 0.0);
+  for (std::size_t arm = 0; wary && kept.size() > 2 && arm < kept.size(); ++arm) {
+    const double others = (all - sums[arm]) /
+                          (names_an_average(names[arm]) ? static_cast<double>(kept.size() - 1) : 1);
+    if (total_label(names[arm]) != TotalLabel::none && is_sum(sums[arm], others))
+      table.fail_file(fmt::format("column {} sums up the others; {}, and if it is, --as-is",
+                                  in_quotes(names[arm]), hint(kept[arm])));
   }
   const bool leads =
       std::equal(first_row.begin(), first_row.end(), sums.begin(),

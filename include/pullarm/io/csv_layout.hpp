@@ -11,6 +11,13 @@ inline bool all_blank(std::span<const std::string_view> fields) {
                      [](std::string_view field) { return field.empty(); });
 }
 
+/// A blank row, or the rule that a database draws under a header.
+inline bool holds_nothing(std::span<const std::string_view> fields) {
+  return all_blank(fields) || (fields.size() == 1 && fields[0].starts_with("--") &&
+                               fields[0].find_first_not_of("-+") == std::string_view::npos &&
+                               fields[0].find('+') != std::string_view::npos);
+}
+
 /// The first records that are not blank, read with one delimiter.
 struct Sample {
   using Fields = std::vector<std::string>;
@@ -26,7 +33,7 @@ struct Sample {
     for (const std::string& line : lines) {
       const RecordParser::State state = parser.feed(line);
       if (state == RecordParser::State::bad_quotes) break;
-      if (state != RecordParser::State::complete || all_blank(parser.fields())) continue;
+      if (state != RecordParser::State::complete || holds_nothing(parser.fields())) continue;
       sample.records.emplace_back(parser.fields().begin(), parser.fields().end());
       ++widths[parser.fields().size()];
     }

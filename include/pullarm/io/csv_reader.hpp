@@ -113,13 +113,8 @@ class CsvReader {
 
   std::string_view text(std::size_t column) const { return parser_.fields()[column]; }
 
-  /// The strongest in any cell of the row.
-  detail::TotalLabel total_label() const {
-    detail::TotalLabel label = detail::TotalLabel::none;
-    for (const std::string_view cell : parser_.fields())
-      label = std::max(label, detail::total_label(cell));
-    return label;
-  }
+  /// With any that are blank or label a total past the last column.
+  std::span<const std::string_view> fields() const { return parser_.fields(); }
 
   double number(std::size_t column, bool counts = false) {
     try {
@@ -208,9 +203,11 @@ class CsvReader {
       state = line.empty() ? State::bad_quotes : parser_.feed(line);
       if (state == State::bad_quotes) {
         lines_.fail_at(record_line_,
-                       "a quoted field is not closed, or a quote in it is not doubled");
+                       line.find("\" \"") != std::string_view::npos && sample_.agreeing == 0
+                           ? "its fields seem to be separated by spaces; give --delimiter ' '"
+                           : "a quoted field is not closed, or a quote in it is not doubled");
       }
-      if (state == State::complete && !detail::all_blank(parser_.fields())) return true;
+      if (state == State::complete && !detail::holds_nothing(parser_.fields())) return true;
     }
   }
 

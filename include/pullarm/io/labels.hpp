@@ -52,21 +52,27 @@ enum class TotalLabel : std::uint8_t {
   plain,     ///< "Grand total" or "Total: Account".
 };
 
+inline bool names_an_average(std::string_view label) {
+  return is_word(label.substr(label.rfind(' ') + 1), {"average", "avg", "mean", "mittelwert"});
+}
+
 inline TotalLabel total_label(std::string_view cell) {
   if (cell.size() < 3 || (cell.back() >= '0' && cell.back() <= '9' && cell[0] <= '9'))
     return TotalLabel::none;
   const auto says_total = [](std::string_view word) {
-    return is_word(word, {"total", "totals", "subtotal", "sub-total", "grandtotal", "sum", "totale",
-                          "totaal", "totalt", "gesamt", "insgesamt", "gesamtergebnis", "summe",
-                          "Итого", "合計", "合计", "总计"});
+    return is_word(
+        word,
+        {"total",      "totals", "subtotal", "sub-total", "grandtotal",     "sum",   "totale",
+         "totaal",     "totalt", "gesamt",   "insgesamt", "gesamtergebnis", "summe", "ergebnis",
+         "eindtotaal", "suma",   "razem",    "Итого",     "合計",           "合计",  "总计"});
   };
   const std::string_view head = trim(cell.substr(0, cell.find_first_of(":(")));
   if (says_total(head) || is_word(head, {"grand total", "grand_total", "overall total", "sub total",
                                          "total général", "total general"}))
     return TotalLabel::plain;
-  const bool possible = says_total(head.substr(0, head.find(' '))) ||
-                        says_total(head.substr(head.rfind(' ') + 1)) ||
-                        is_word(head.substr(0, head.find(' ')), {"all", "overall"});
+  const bool possible =
+      says_total(head.substr(0, head.find(' '))) || says_total(head.substr(head.rfind(' ') + 1)) ||
+      is_word(head.substr(0, head.find(' ')), {"all", "overall"}) || names_an_average(head);
   return possible ? TotalLabel::possible : TotalLabel::none;
 }
 
@@ -75,6 +81,10 @@ inline bool stands_for_nothing(std::string_view cell) {
   return cell.starts_with('#') ||
          is_word(cell, {"na", "n/a", "n.a.", "<na>", "[na]", "nan", "null", "\\n", "none", "nil",
                         "missing", "-", "--", "—", "–", "?", "."});
+}
+
+inline bool names_a_count(std::string_view heading) {
+  return is_word(column_key(heading), {"count", "counts", "count(*)", "freq", "frequency", "cnt"});
 }
 
 inline bool names_an_id(std::string_view heading) {

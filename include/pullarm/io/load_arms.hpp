@@ -77,7 +77,8 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
   const bool shape = !options.counts.empty() || !options.successes.empty() ||
                      !options.trials.empty() || !options.arm_column.empty() ||
                      !options.reward_column.empty() || !options.count_column.empty() ||
-                     !options.mean_column.empty() || !options.sd_column.empty();
+                     !options.mean_column.empty() || !options.sd_column.empty() ||
+                     options.blank_is_zero;
   const bool columns = options.wide || !options.ignore_columns.empty() || !rows.where.empty() ||
                        !rows.where_not.empty() || rows.as_is || !rows.missing.empty() ||
                        rows.csv.delimiter != 0 || rows.csv.decimal != 0 || !rows.csv.header;

@@ -33,7 +33,8 @@ inline std::vector<std::size_t> possible_propensities(const RowReader& table) {
     const bool fractions = std::any_of(cells.begin(), cells.end(), [](std::string_view cell) {
       return NumberStyle::is_number(cell) && (cell.find_first_of(".,") <= 1 || cell.ends_with('%'));
     });
-    const bool suggests = has("prob") || has("chance") || has("allocation") ||
+    const bool suggests = has("prob") || has("chance") || has("allocation") || has("weight") ||
+                          key.starts_with("p(") ||
                           is_word(key, {"p", "ps", "pi", "pa", "plog", "paction", "parm"});
     if (has("propensit") || has("pscore") || (suggests && fractions)) found.push_back(column);
   }
@@ -86,6 +87,15 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
   if (!log.has_propensities && !options.rows.as_is) {
     for (const std::size_t column : detail::possible_propensities(table)) {
       if (column != arm && column != reward) unused.emplace_back(column, "");
+    }
+  }
+  for (std::size_t column = 0; column < table.columns().size() && !options.rows.as_is; ++column) {
+    if (column != reward && detail::names_a_count(table.columns()[column]) &&
+        table.starts_with_counts(column)) {
+      table.fail_file(
+          fmt::format("column {} may say how many events each row stands for, and a log needs a "
+                      "row for each; if it does not, give --as-is",
+                      in_quotes(table.columns()[column])));
     }
   }
   detail::LogOrder order(table, options.order_column, !options.rows.as_is);

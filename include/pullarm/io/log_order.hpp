@@ -24,20 +24,35 @@ class LogOrder {
                   {"time", "datetime", "date", "ts", "eventtime", "createdat"}))
         column_ = i;
     }
+    counts_rounds_ = column_ && column_key(table.columns()[*column_]) == "round";
   }
 
   /// For each event.
-  void read(const RowReader& table) {
-    if (!column_) return;
-    std::optional<double> key = to_number(table.text(*column_));
-    if (!key) key = iso_time(table.text(*column_));
+  void read(RowReader& table) {
+    if (!column_ || unread_line_ != 0) return;
+    const std::string_view cell = table.text(*column_);
+    std::optional<double> key = iso_time(cell);
+    if (!key && counts_rounds_ && NumberStyle::is_bare_number(cell))
+      key = table.number(*column_, true);
+    if (!key) key = to_number(cell);
     if (key) return keys_.push_back(*key);
     if (required_) table.fail(*column_, "expected a number, or a time such as 2024-03-01 09:30:00");
-    column_.reset();
+    unread_line_ = table.line();
   }
 
   void apply(const RowReader& table, Log& log, std::vector<std::string>& notes) const {
     if (!column_) return;
+    if (unread_line_ != 0) {
+      notes.push_back(
+          fmt::format("The file's order stands, as {} on line {} is not a time written year first.",
+                      in_quotes(table.columns()[*column_]), unread_line_));
+      return;
+    }
+    // Rounds that start again and again are each visitor's own.
+    const auto [least, most] = std::minmax_element(keys_.begin(), keys_.end());
+    if (counts_rounds_ && !required_ &&
+        16 * (*most - *least + 1) < static_cast<double>(keys_.size()))
+      return;
     std::vector<std::size_t> order(keys_.size());
     std::iota(order.begin(), order.end(), 0);
     if (!std::is_sorted(keys_.begin(), keys_.end())) {
@@ -55,7 +70,7 @@ class LogOrder {
  private:
   /// A number that rises with a time written year first. Its zone is not read.
   static std::optional<double> iso_time(std::string_view text) {
-    if (text.size() < 10 || text[4] != '-' || text[7] != '-') return {};
+    if (text.size() < 10 || (text[4] != '-' && text[4] != '/') || text[7] != text[4]) return {};
     constexpr std::pair<std::size_t, double> parts[] = {
         {2, 1}, {5, 13}, {8, 32}, {11, 24}, {14, 60}};
     double key = 0;
@@ -70,7 +85,8 @@ class LogOrder {
     return key * 61 + (has_seconds ? to_number(seconds).value_or(0) : 0);
   }
 
-  bool required_;
+  bool required_, counts_rounds_ = false;
+  std::size_t unread_line_ = 0;
   std::optional<std::size_t> column_;
   std::vector<double> keys_;
 };

@@ -54,7 +54,7 @@ class NumberStyle {
                       in_quotes(text), mark_));
     }
     throw std::invalid_argument("expected a number; got " +
-                                (text.empty() ? "a blank, which may not mean 0" : in_quotes(text)));
+                                (text.empty() ? "a blank" : in_quotes(text)));
   }
 
   /// Whether it is a number under either mark.
@@ -90,7 +90,9 @@ class NumberStyle {
         text = text.substr(text.starts_with(sign) ? sign.size() : 0, text.size() - sign.size());
         amount.currency = sign;
       }
+      // An accountant's zero is a dash.
       amount.digits += trim(text);
+      if (!amount.currency.empty() && amount.digits == "-") amount.digits = "0";
       return amount;
     }
 

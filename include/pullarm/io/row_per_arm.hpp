@@ -10,8 +10,16 @@ inline RewardCounts read_successes(RowReader& table, const TableOptions& options
   const std::size_t successes = table.number_column(options.successes);
   const std::size_t trials = table.column(options.trials);
   const auto read_row = [&](std::vector<double>& counts) {
-    if (table.is_missing(successes) || table.is_missing(trials)) return false;
-    const double won = table.count(successes);
+    const bool none = options.blank_is_zero && table.means_blank(table.text(successes));
+    if ((table.is_missing(successes) && !none) || table.is_missing(trials)) return false;
+    if (table.text(successes).empty() && !none) {
+      table.fail(
+          successes,
+          fmt::format(
+              "it is blank; give --blank-is-zero, or leave such rows out with --where '{}!='",
+              table.option_name(successes)));
+    }
+    const double won = none ? 0 : table.count(successes);
     const double tried = table.count(trials);
     if (won > tried)
       table.fail(successes, fmt::format("{} is more than the {} in {}", won, tried,

@@ -20,7 +20,7 @@ inline void refuse_unused_counts(const RowReader& table, const std::vector<std::
   for (const std::size_t column : unused) {
     const std::string& heading = table.columns()[column];
     const std::string key = column_key(heading);
-    const bool says_so = is_word(key, {"count", "counts", "count(*)", "freq", "frequency", "cnt"});
+    const bool says_so = names_a_count(heading);
     const bool may_say_so =
         (key.ends_with("count") && !key.ends_with("discount") && !key.ends_with("account")) ||
         is_word(key, {"n", "num", "number", "size", "weight", "users", "visitors", "votes",
@@ -53,14 +53,22 @@ inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& note
   }
   std::vector<std::string> dropped;
   for (auto arm = suspects.rbegin(); arm != suspects.rend(); ++arm) {
+    const std::string& name = counts.names[*arm];
     const double sum = sums[*arm];
     const double observations = counts.observations(*arm);
     const bool adds_up = std::any_of(parts.begin(), parts.end(), [&](const auto& part) {
-      // Either one row holds the sum of several, or counted rows repeat all the arms' counts.
-      const bool as_a_sum = observations == 1 && part.second > 1 && std::abs(sum) > 1;
-      const bool as_counts =
-          &part == parts.data() && parts.size() > 2 && observations == part.second;
-      return (as_a_sum || as_counts) && std::abs(part.first - sum) <= 1e-6 * std::abs(sum);
+      const auto is_near = [&](double value) {
+        return std::abs(value - sum) <= 1e-6 * std::abs(sum);
+      };
+      if (observations == 1 && part.second > 1) {
+        return names_an_average(name) ? is_near(part.first / part.second)
+                                      : std::abs(sum) > 1 && is_near(part.first);
+      }
+      // Counted rows repeat all the arms' counts, by reward or in one row.
+      const bool in_one_row =
+          counts.arms[*arm].size() == 1 && total_label(name) == TotalLabel::plain;
+      return &part == parts.data() && parts.size() > 2 && observations == part.second &&
+             (in_one_row || is_near(part.first));
     });
     if (!adds_up) continue;
     if (dropped.size() < 10) dropped.push_back(in_quotes(counts.names[*arm]));

@@ -27,6 +27,7 @@ struct TableOptions {
   bool minimise = false;
   bool resample_arms = false;
   std::string count_column{}, mean_column{}, sd_column{};
+  bool blank_is_zero = false;  ///< Among successes.
 };
 
 }  // namespace pullarm::io

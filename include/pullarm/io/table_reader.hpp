@@ -26,6 +26,8 @@ inline void require_one_shape(const TableOptions& options) {
     throw std::invalid_argument("--count-column, --mean-column and --sd-column go together");
   if (!options.count_column.empty() && !summaries && !observations)
     throw std::invalid_argument("--count-column goes with --reward-column or --mean-column");
+  if (options.blank_is_zero && !successes)
+    throw std::invalid_argument("--blank-is-zero goes with --successes");
   if (observations && options.arm_column.empty())
     throw std::invalid_argument("--reward-column needs --arm-column");
   if (options.wide && !options.arm_column.empty())

@@ -1,8 +1,6 @@
 // Tells the totals and subtotals in a table of counts from its arms. A label alone never decides,
 // since an arm may be called "Total Gym": the row's counts must be those of a total too.
 #pragma once
-#include <fmt/format.h>
-
 #include <numeric>
 #include <pullarm/io/labels.hpp>
 #include <set>
@@ -17,10 +15,9 @@ class TotalRows {
   struct Suspect {
     Counts counts;
     TotalLabel label;
-    std::string name;
-    std::size_t line;
-    Counts plain_before{};  ///< The sum of the other kind of row, up to this one.
+    bool nameless;
     bool is_total = false;
+    Counts plain_before{};  ///< The sum of the other kind of row, up to this one.
   };
 
   explicit TotalRows(std::size_t columns) : plain_(columns) {}
@@ -37,10 +34,21 @@ class TotalRows {
     suspects_.push_back(std::move(row));
   }
 
-  /// Judges each suspect. Throws std::invalid_argument if one could be either.
-  const std::vector<Suspect>& settle() {
+  const std::vector<Suspect>& suspects() const { return suspects_; }
+
+  /// For one that adds up the other rows of its own arm.
+  void mark(std::size_t suspect) { suspects_[suspect].is_total = true; }
+
+  /// Judges each suspect, and returns the first that could be either.
+  std::optional<std::size_t> settle() {
     mark_sums(false);
     mark_sums(true);
+    // Two arms may well have the same counts, so a total of one row needs others beside it.
+    const bool has_totals =
+        std::any_of(suspects_.begin(), suspects_.end(), [&](const Suspect& row) {
+          return row.is_total && (row.label == TotalLabel::plain || size_of(row.counts) > largest_);
+        });
+    for (Suspect& row : suspects_) row.is_total = row.is_total && has_totals;
     Counts arms = plain_;
     for (const Suspect& row : suspects_) {
       if (!row.is_total && row.label != TotalLabel::plain) add(arms, row.counts, 1);
@@ -49,17 +57,15 @@ class TotalRows {
       mark_block(suspects_.rbegin(), suspects_.rend(), plain_, arms);
       mark_block(suspects_.begin(), suspects_.end(), Counts(plain_.size()), arms);
     }
-    for (const Suspect& row : suspects_) {
-      const double size = size_of(row.counts);
-      const bool doubtful = row.label == TotalLabel::plain
-                                ? size > largest_
-                                : row.name.empty() && plain_rows_ > 1 && size >= size_of(plain_);
-      if (!row.is_total && doubtful && plain_rows_ > 0) {
-        throw std::invalid_argument(fmt::format(
-            "line {} looks like a total, but does not add up the other rows", row.line));
-      }
+    for (std::size_t i = 0; i < suspects_.size() && plain_rows_ > 0; ++i) {
+      const Suspect& row = suspects_[i];
+      const bool doubtful =
+          row.label == TotalLabel::plain
+              ? size_of(row.counts) > largest_
+              : row.nameless && plain_rows_ > 1 && size_of(row.counts) >= size_of(plain_);
+      if (!row.is_total && doubtful) return i;
     }
-    return suspects_;
+    return {};
   }
 
   /// "first" or "last" if that row has no such label and yet adds up all the others.
@@ -70,6 +76,14 @@ class TotalRows {
       if (plain_rows_ > 2 && twice == plain_) return place;
     }
     return {};
+  }
+
+  /// Whether these sums start with the counts of the first or the last row.
+  bool is_edge_row(const std::vector<double>& sums) const {
+    const auto starts_with = [&](const Counts& row) {
+      return sums.size() >= row.size() && std::equal(row.begin(), row.end(), sums.begin());
+    };
+    return starts_with(first_) || starts_with(last_);
   }
 
   /// Among a few small counts, a sum may be chance.
@@ -94,10 +108,7 @@ class TotalRows {
       add(so_far, row.plain_before, upward ? -1 : 1);
       Counts start = so_far;
       add(start, row.counts, -1);
-      // Two small arms may well have the same counts.
-      const bool telling = row.label == TotalLabel::plain || size_of(row.counts) > largest_ ||
-                           size_of(row.counts) >= 1000 || plain_rows_ > 2;
-      row.is_total = row.is_total || (telling && at_boundaries.contains(start));
+      row.is_total = row.is_total || at_boundaries.contains(start);
       if (row.is_total) at_boundaries.insert(so_far);
       if (!row.is_total && row.label != TotalLabel::plain) add(suspected_arms, row.counts, 1);
     }
