@@ -88,16 +88,18 @@ double reported_regret(const std::string& policy, const A& arms, std::uint64_t l
                        std::uint64_t most, bool tidies, std::uint64_t seed) {
   AnyAgent agent = agent_for(
       policy, {.arms = 3, .rewards = arms.rewards(), .seed = seed, .probability_draws = 0});
-  Engine engine(seed, 1);
+  Engine delays(seed, 1);
+  // Both of a pair of runs meet the same rewards.
+  std::vector by_arm{Engine(seed, 2), Engine(seed, 3), Engine(seed, 4)};
   InFlight<Outturn> outcomes;
   double regret = 0;
   for (std::uint64_t t = 0; t < 3000; ++t) {
     const Decision decision = agent.decide();
     regret += arms.mean(2) - arms.mean(decision.arm);
-    outcomes.send(t + least + engine.below(most - least + 1),
-                  {decision, pull(arms, decision.arm, engine)});
+    outcomes.send(t + least + delays.below(most - least + 1),
+                  {decision, pull(arms, decision.arm, by_arm[decision.arm])});
     outcomes.deliver(t, [&](const Outturn& late) { agent.update(late.decision, late.reward); });
-    if (tidies) agent.expire(2 * most, 0);
+    if (tidies) agent.expire(most + 30, 0);
   }
   return regret;
 }
@@ -139,7 +141,7 @@ TEST_CASE("a service with forks, batches and changing ads keeps up with plain Th
 
 TEST_CASE("an agent whose every outcome is reported is no worse for tidying up") {
   const auto check = [](const std::string& policy, const auto& arms) {
-    for (const std::uint64_t least : {0U, 280U, 300U}) {
+    for (const std::uint64_t least : {0U, 150U, 280U, 300U}) {
       std::vector<double> added(24);
       double without = 0;
       for (std::uint64_t seed = 0; seed < added.size(); ++seed) {
@@ -149,7 +151,7 @@ TEST_CASE("an agent whose every outcome is reported is no worse for tidying up")
       }
       const Summary summary(added);
       INFO(policy, " from ", least, ": ", summary.mean, " more than ", without);
-      CHECK(summary.mean <= 3 * summary.se);
+      CHECK(summary.mean <= std::min(3 * summary.se, 0.1 * without) + 0.01 * without);
     }
   };
   check("thompson", BernoulliArms{0.7, 0.8, 0.9});

@@ -122,6 +122,7 @@ struct BookState {
   std::uint64_t ignored = 0;
   std::vector<Selections> selections{};  ///< By arm.
   SilenceState silence{};
+  bool presuming = false;             ///< Each new decision, as of the last review.
   std::uint64_t reviewed = 0;         ///< No decision up to this round is still waiting.
   std::uint64_t expired_through = 0;  ///< The round of the last decision to expire.
   /// By arm, the count, sum and squares of rewards for decisions that come after an open one.

@@ -121,6 +121,7 @@ void each_field(OneOf<pullarm::detail::BookState> auto& x, auto visit) {
   visit("ignored", x.ignored);
   visit("selections", x.selections);
   visit("silence", x.silence);
+  visit("presuming", x.presuming);
   visit("reviewed", x.reviewed);
   visit("expired_through", x.expired_through);
   visit("recent", x.recent);

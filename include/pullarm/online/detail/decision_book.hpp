@@ -9,28 +9,6 @@
 
 namespace pullarm::detail {
 
-/// A number that const members may set, on any thread.
-struct Watermark {
-  mutable std::atomic<std::uint64_t> value{0};
-
-  Watermark() = default;
-  Watermark(const Watermark& other) noexcept : value(other.value.load()) {}
-  Watermark& operator=(const Watermark& other) noexcept {
-    value = other.value.load();
-    return *this;
-  }
-};
-
-/// Whom the book tells of a change, and in whose name.
-template <std::derived_from<Learner> ALearner = Learner>
-struct Telling {
-  ALearner& learner;
-  Author author;
-  std::uint64_t seed;
-
-  Telling<> erased() const { return {learner, author, seed}; }
-};
-
 class DecisionBook {
  public:
   DecisionBook(BookState state, std::deque<DecisionRecord> decisions,
@@ -77,7 +55,7 @@ class DecisionBook {
   }
 
   /// Another agent may now hold the decisions that are open.
-  void share() const { shared_through_.value = state_.round; }
+  void share() const { shared_.share_through(state_.round); }
 
   Pending pending(std::uint64_t identity) const {
     Pending found{queue_.open(), nonzero_rows(state_.recent, moments_an_arm), silence_.reward()};
@@ -170,15 +148,16 @@ class DecisionBook {
     allow_for(queue_.open());
     wait(arm);
     to.learner.touch(arm);
-    if (silence_.is_the_rule()) presume(to, record);
     review(to);
+    if (state_.presuming) presume(to, record);
     return {arm, record.round, probability, exact, record.agent};
   }
 
   /// Counts as silent the open decisions that the evidence now says are.
   void review(const Telling<>& to) {
+    const bool was_the_rule = std::exchange(state_.presuming, silence_.is_the_rule());
     if (queue_.open() + selections_.count() > waiting_.all && silence_.is_a_guess() &&
-        silence_.is_ruled_out())
+        !state_.presuming && (was_the_rule || silence_.is_ruled_out()))
       stop_presuming(to);
     const std::uint64_t last = silence_.presumed_through(state_.round);
     if (last <= state_.reviewed) return;
@@ -374,9 +353,7 @@ class DecisionBook {
   /// Before the record takes its new reward.
   void list_change(const Telling<>& to, const DecisionRecord& record, Stage stage,
                    const Lesson& lesson) {
-    const bool is_shared =
-        record.agent != to.author.identity || record.round <= shared_through_.value;
-    if (!is_shared || !to.learner.traits().merges) return;
+    if (!shared_.is_shared(record, to.author) || !to.learner.traits().merges) return;
     shared_.add({record.agent, record.round, to.author.identity, to.author.version, record.arm,
                  stage, record.turns, record.reward, lesson.reward, record.probability,
                  lesson.uniform, lesson.t});
@@ -408,7 +385,6 @@ class DecisionBook {
   Silence silence_;
   SharedChanges shared_;
   Waiting waiting_;
-  Watermark shared_through_;
 };
 
 }  // namespace pullarm::detail

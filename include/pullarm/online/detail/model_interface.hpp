@@ -2,6 +2,7 @@
 // by value, so no call in select() or update(arm) is virtual.
 #pragma once
 #include <memory>
+#include <pullarm/online/detail/identity.hpp>
 #include <pullarm/online/detail/roster.hpp>
 #include <pullarm/policies/keys.hpp>
 #include <pullarm/random/discrete.hpp>
@@ -68,6 +69,16 @@ class Learner {
 
   /// Counts a lesson once more or once less, in a model that merges.
   virtual void recount(const Lesson& lesson, int times) = 0;
+};
+
+/// Whom the book tells of a change, and in whose name.
+template <std::derived_from<Learner> ALearner = Learner>
+struct Telling {
+  ALearner& learner;
+  Author author;
+  std::uint64_t seed;
+
+  Telling<> erased() const { return {learner, author, seed}; }
 };
 
 class ModelInterface : public Learner {

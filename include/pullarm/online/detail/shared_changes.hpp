@@ -8,11 +8,28 @@
 
 namespace pullarm::detail {
 
+/// A number that const members may set, on any thread.
+struct Watermark {
+  mutable std::atomic<std::uint64_t> value{0};
+
+  Watermark() = default;
+  Watermark(const Watermark& other) noexcept : value(other.value.load()) {}
+  Watermark& operator=(const Watermark& other) noexcept {
+    value = other.value.load();
+    return *this;
+  }
+};
+
 class SharedChanges {
  public:
   explicit SharedChanges(std::deque<SharedChange> changes) : changes_(std::move(changes)) {}
 
   const std::deque<SharedChange>& list() const { return changes_; }
+
+  void share_through(std::uint64_t round) const { shared_through_.value = round; }
+  bool is_shared(const DecisionRecord& record, const Author& holder) const {
+    return record.agent != holder.identity || record.round <= shared_through_.value;
+  }
 
   void add(const SharedChange& change) { changes_.push_back(change); }
 
@@ -69,6 +86,7 @@ class SharedChanges {
   std::deque<SharedChange> changes_;
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> index_;
   std::size_t indexed_ = 0;
+  Watermark shared_through_;
 };
 
 }  // namespace pullarm::detail

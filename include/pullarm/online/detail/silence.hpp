@@ -25,12 +25,16 @@ class Silence {
     const auto expired = static_cast<double>(state_.expired);
     if (state_.expired > state_.misses && (!state_.hits_vary || 20 * expired > answers))
       return true;
-    // Answers that are all the same are not the whole story. Others may be, and of those due by the
-    // age of expiry, a fair part would have come in the part of that age which has passed.
-    const bool only_hits = state_.answers > 1 && !state_.hits_vary && state_.misses == 0;
-    const double expected = only_hits ? 0.9 : 0.4 * state_.progress;
-    const std::uint64_t due = state_.reached - std::min(state_.reached, state_.withdrawn);
-    return answers < expected * static_cast<double>(due);
+    const auto due =
+        static_cast<double>(state_.reached - std::min(state_.reached, state_.withdrawn));
+    // Answers that are all the same are not the whole story.
+    if (state_.answers > 1 && !state_.hits_vary && state_.misses == 0) return answers < 0.9 * due;
+    // Were all to come by the age of expiry, a fair part would have in the share of that age that
+    // has passed since they began to.
+    const double passed = state_.progress * static_cast<double>(state_.reached) /
+                          static_cast<double>(std::max<std::uint64_t>(state_.decisions, 1));
+    const double expected = 0.4 * passed * due;
+    return answers < expected - 3 * std::sqrt(expected);
   }
 
   /// Whether misses are reported as often as they expire.
@@ -44,8 +48,10 @@ class Silence {
 
   /// The last round whose decision, if it is still open now, is to be counted as silent.
   std::uint64_t presumed_through(std::uint64_t now) const {
-    if (!state_.reward || state_.answers == 0 || is_ruled_out()) return 0;
-    const std::uint64_t overdue = now - std::min(now, 2 * state_.longest_delay + 1);
+    if (!state_.reward || is_ruled_out()) return 0;
+    // The first answers to come are the quickest, and say little of the longest delay.
+    const std::uint64_t overdue =
+        state_.answers < 30 ? 0 : now - std::min(now, 2 * state_.longest_delay + 1);
     return std::max(overdue, is_the_rule() ? state_.newest_answered : 0);
   }
 
