@@ -42,6 +42,7 @@ subprocess.run(["cmake", "--build", work, "-j", str(os.cpu_count()), "--target",
 
 # The tests that are likeliest to notice go first, since a mutant's run ends at its first failure.
 FIRST = {"policies": "*formulas*", "random": "*random_test*,*arms_test*", "numeric": "*random_test*",
+         "statistics": "*agent_interval*",
          "arms": "*worked*,*/arms_test*,*changing*,*pull_variants*", "online": "*worked*,*replay*,*agent_merge*",
          "simulation": "*worked*,*device*,*result_test*,*sweep*,*changing*", "core": "*result_test*,*formulas*,*changing*"}
 

@@ -70,6 +70,8 @@ TEST_CASE("each arm's own subtotal is not pooled with its days") {
       "A:2:2 B:1:5 ");
   CHECK(Table("variant,y,n\nA,1,3\nB,2,4\nTotal,3,7\n", by_variant + "y --count-column n")
             .summary() == "A:3:1 B:4:2 ");
+  Table("site,day,A,B\nx,1,1,2\nx,2,3,5\nx,Total,4,7\n", " --wide --ignore-columns site,day")
+      .check_error("'day!=Total'");
   Table("A,B,Total\n1,2,3\n3,5,8\n", " --wide").check_error("--ignore-columns '#3'");
 }
 

@@ -115,7 +115,7 @@ TEST_CASE("errors name the file, line and column") {
   Table("arm,mean_reward\na,1\nb,1,5\nc,2\n", observations).check_error("line 3: 3 fields");
   Table("arm,mean_reward\n\"a,1\nb,2\n", observations)
       .check_error("line 2: a quoted field is not closed");
-  Table("\x1F\x8B\x08", "").check_error("gzip data is cut short");
+  Table("\x1F\x8B\x08\x08some file", "").check_error("gzip data is cut short");
   Table("BZh91AY", "").check_error("bunzip2");
   Table("", "").check_error("empty");
   Table("arm,mean_reward\na,7\n", observations + " --range 0..5").check_error("--range");

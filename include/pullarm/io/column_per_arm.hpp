@@ -21,6 +21,13 @@ inline bool is_sum(double cell, double sum) {
   return std::abs(cell) > 1 && std::abs(cell - sum) < 1e-6 * std::abs(cell);
 }
 
+inline void refuse_total(const RowReader& table, std::size_t column) {
+  if (total_label(table.text(column)) != TotalLabel::plain) return;
+  table.fail(column, fmt::format("this row is a total, not an observation; leave it out with "
+                                 "--where '{}!={}', or give --as-is",
+                                 table.option_name(column), table.text(column)));
+}
+
 /// Calls take(arm, reward) for each cell, with no reward for a blank, and returns the arms' names.
 template <class Take>
 std::vector<std::string> read_cells(RowReader& table, const TableOptions& options,
@@ -66,12 +73,8 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
   std::uint64_t rows = 0;
   for (; table.next_match(); ++rows) {
     adds_up = true;
-    for (std::size_t column = 0; wary && column < table.columns().size(); ++column) {
-      if (total_label(table.text(column)) != TotalLabel::plain) continue;
-      table.fail(column, fmt::format("this row is a total, not an observation; leave it out with "
-                                     "--where '{}!={}', or give --as-is",
-                                     table.option_name(column), table.text(column)));
-    }
+    if (wary) refuse_total(table, 0);
+    const double largest = profiles[0].largest();
     for (std::size_t arm = 0; arm < kept.size(); ++arm) {
       std::optional<double> reward;
       try {
@@ -86,6 +89,11 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
       adds_up = adds_up && is_sum(reward.value_or(0), sums[arm]);
       sums[arm] += reward.value_or(0);
       take(arm, reward);
+    }
+    // A label may stand in any column, but only an outsize row is worth the search.
+    if (wary && profiles[0].largest() > largest) {
+      for (std::size_t column = 1; column < table.columns().size(); ++column)
+        refuse_total(table, column);
     }
   }
   if (const auto arm = wary ? find_id_column(profiles, names) : std::nullopt) {

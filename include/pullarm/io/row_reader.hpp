@@ -116,7 +116,9 @@ class RowReader : public CsvReader {
 
   /// A number, or true, false, yes or no in any case.
   double reward(std::size_t column) {
-    const std::optional<double> truth = truth_of(text(column));
+    const std::string_view cell = text(column);
+    if (!cell.empty() && cell[0] <= '9') return number(column);
+    const std::optional<double> truth = truth_of(cell);
     return truth ? *truth : number(column);
   }
 

@@ -53,6 +53,9 @@ class RewardTally {
 /// Numbers names in the order they first appear.
 class NameIndex {
  public:
+  // Every row looks up its arm, and a second name in a bucket costs a mispredicted branch.
+  NameIndex() { index_.max_load_factor(0.25); }
+
   std::size_t operator[](std::string_view name) {
     const auto found = index_.find(name);
     if (found != index_.end()) return found->second;
