@@ -51,16 +51,16 @@ template <Arms A>
 void time_in_loop(benchmark::State& state, const A& arms) {
   const detail::RunGroup group(1, 0, detail::most_runs_in_group, arms.size());
   detail::World<A> world(arms, group);
-  std::vector<detail::Exchange> rounds(64);
+  std::vector<detail::RoundPulls> rounds(64);
   Engine engine(1);
-  for (detail::Exchange& round : rounds) {
+  for (detail::RoundPulls& round : rounds) {
     // As under a UCB policy, four pulls in five go to one arm.
     for (std::uint32_t& slot : round.slots) {
       slot = static_cast<std::uint32_t>(engine.uniform() < 0.8 ? 0 : engine.below(arms.size()));
     }
   }
   for ([[maybe_unused]] auto iteration : state) {
-    for (detail::Exchange& round : rounds) world.pull(1, round);
+    for (detail::RoundPulls& round : rounds) world.pull(1, round);
     benchmark::ClobberMemory();
   }
   report_cost(state, "pull", static_cast<double>(rounds.size() * group.runs()));

@@ -1,7 +1,7 @@
 // The subcommands. Numbers stay text here so that the library's parser checks them all alike.
 #pragma once
 #include <iosfwd>
-#include <pullarm/simulation/ranks.hpp>
+#include <pullarm/simulation/schedule/ranks.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>

@@ -2,7 +2,7 @@
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
 #include <pullarm/policies/catalogue.hpp>
-#include <pullarm/simulation/detail/on_device.hpp>
+#include <pullarm/simulation/device/on_device.hpp>
 
 #include "commands.hpp"
 

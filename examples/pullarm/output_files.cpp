@@ -1,6 +1,6 @@
 #include "output_files.hpp"
 
-#include <pullarm/io/write_file.hpp>
+#include <pullarm/io/files/write_file.hpp>
 
 namespace pullarm::command {
 namespace {

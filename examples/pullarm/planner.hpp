@@ -2,7 +2,7 @@
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
 #include <pullarm/policies/catalogue.hpp>
-#include <pullarm/simulation/run_plans.hpp>
+#include <pullarm/simulation/schedule/run_plans.hpp>
 
 namespace pullarm::command {
 

@@ -1,6 +1,6 @@
 // --plot and the options that go with it.
 #pragma once
-#include <pullarm/simulation/ranking.hpp>
+#include <pullarm/simulation/results/ranking.hpp>
 
 #include "commands.hpp"
 

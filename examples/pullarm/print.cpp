@@ -1,6 +1,6 @@
 #include "print.hpp"
 
-#include <pullarm/io/table_json.hpp>
+#include <pullarm/io/output/table_json.hpp>
 #include <pullarm/version.hpp>
 
 namespace pullarm::command {

@@ -1,6 +1,6 @@
 // pullarm replay.
 #include <pullarm/io/log_file.hpp>
-#include <pullarm/online/replay.hpp>
+#include <pullarm/replay/replay.hpp>
 
 #include "agents.hpp"
 #include "print.hpp"

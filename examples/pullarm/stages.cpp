@@ -1,7 +1,7 @@
 #include "stages.hpp"
 
+#include <pullarm/io/files/write_file.hpp>
 #include <pullarm/io/report.hpp>
-#include <pullarm/io/write_file.hpp>
 
 #include "print.hpp"
 

@@ -1,7 +1,7 @@
 // What simulate and sweep found, and how it is printed.
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
-#include <pullarm/simulation/ranking.hpp>
+#include <pullarm/simulation/results/ranking.hpp>
 
 #include "commands.hpp"
 

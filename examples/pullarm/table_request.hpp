@@ -1,6 +1,6 @@
 // Turns the table options' text into the library's options.
 #pragma once
-#include <pullarm/io/table_options.hpp>
+#include <pullarm/io/datasets/table_options.hpp>
 
 #include "commands.hpp"
 

@@ -23,7 +23,6 @@
 #include <pullarm/arms/scanning_arms.hpp>
 #include <pullarm/online/agent.hpp>
 #include <pullarm/online/any_agent.hpp>
-#include <pullarm/online/replay.hpp>
 #include <pullarm/online/shared_agent.hpp>
 #include <pullarm/policies/auto.hpp>
 #include <pullarm/policies/bayes_ucb.hpp>
@@ -44,6 +43,7 @@
 #include <pullarm/policies/tsallis_inf.hpp>
 #include <pullarm/policies/ucb_v.hpp>
 #include <pullarm/policies/uniform.hpp>
+#include <pullarm/replay/replay.hpp>
 #include <pullarm/simulation/simulator.hpp>
 #include <pullarm/simulation/study.hpp>
 #include <pullarm/version.hpp>

@@ -3,8 +3,8 @@
 #include <pullarm/io/agent_file.hpp>
 #include <pullarm/io/load_arms.hpp>
 #include <pullarm/io/log_file.hpp>
-#include <pullarm/online/replay.hpp>
 #include <pullarm/policies/catalogue.hpp>
+#include <pullarm/replay/replay.hpp>
 #include <pullarm/simulation/axis.hpp>
 
 using namespace pullarm;

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <boost/math/distributions/chi_squared.hpp>
-#include <pullarm/core/summary.hpp>
+#include <pullarm/statistics/summary.hpp>
 #include <string>
 
 namespace pullarm::test {

@@ -1,7 +1,7 @@
 // Scratch files, and CSV read back independently of the library's reader.
 #pragma once
 #include <map>
-#include <pullarm/io/write_file.hpp>
+#include <pullarm/io/files/write_file.hpp>
 #include <sstream>
 
 namespace pullarm::test {

@@ -1,5 +1,5 @@
 // The shortcuts for many arms, against the plain rule.
-#include <pullarm/core/detail/tournament.hpp>
+#include <pullarm/engine/tournament.hpp>
 
 #include "support/live.hpp"
 #include "support/property.hpp"

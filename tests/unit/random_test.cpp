@@ -1,7 +1,7 @@
 #include <Random123/philox.h>
 
 #include <boost/math/distributions/normal.hpp>
-#include <pullarm/core/detail/record_table.hpp>
+#include <pullarm/engine/record_table.hpp>
 #include <pullarm/numeric/batch.hpp>
 #include <pullarm/random/discrete.hpp>
 #include <pullarm/random/engine.hpp>

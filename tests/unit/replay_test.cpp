@@ -1,5 +1,5 @@
 #include <pullarm/io/log_file.hpp>
-#include <pullarm/online/replay.hpp>
+#include <pullarm/replay/replay.hpp>
 
 #include "support/command.hpp"
 #include "support/live.hpp"

@@ -1,4 +1,4 @@
-#include <pullarm/core/detail/sums.hpp>
+#include <pullarm/engine/sums.hpp>
 
 #include "support/built_in.hpp"
 #include "support/checks.hpp"

@@ -1,7 +1,7 @@
 // The standard policies against transcriptions of their formulas, and exact probabilities.
 #include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/gamma.hpp>
-#include <pullarm/core/detail/record_table.hpp>
+#include <pullarm/engine/record_table.hpp>
 
 #include "support/replay.hpp"
 
@@ -218,7 +218,7 @@ TEST_CASE("Beta draws have the Beta distribution, in every lane and for any shap
     const boost::math::beta_distribution<> exact(shapes.first, shapes.second);
     std::vector<double> draws;
     for (std::uint64_t index = 0; draws.size() < 40'000; ++index) {
-      const auto runs = Backend<Batch>::generate_bits([](std::uint64_t lane) { return lane; });
+      const auto runs = NumberOps<Batch>::generate_bits([](std::uint64_t lane) { return lane; });
       const auto random = Draws<Batch>::from(
           Stream<Batch>::at(1, runs, Purpose::score, Bits<Batch>(0), Bits<Batch>(index)));
       for (const double draw :

@@ -1,7 +1,7 @@
 // Formulas whose errors would hide in the noise of a regret, against transcriptions and worked
 // values.
-#include <pullarm/core/interval.hpp>
 #include <pullarm/pullarm.hpp>
+#include <pullarm/statistics/one_look.hpp>
 
 #include "support/replay.hpp"
 
@@ -168,11 +168,11 @@ TEST_CASE("a policy that uses the horizon gets the length of a discount's memory
 
 TEST_CASE("an arm's interval is Agresti and Coull's for coins, and Student's without a range") {
   // 3 successes in 16 become 5 in 20.
-  const auto [low, high] = mean_interval(16, 3.0 / 16, 3 * 13 / 16.0, {0, 1});
+  const auto [low, high] = bounded_interval({16, 3.0 / 16, 3 * 13 / 256.0}, {0, 1});
   CHECK(low == exactly(0.25 - 1.96 * std::sqrt(0.25 * 0.75 / 20)));
   CHECK(high == exactly(0.25 + 1.96 * std::sqrt(0.25 * 0.75 / 20)));
   // 1 to 5, with t = 2.776 for four degrees of freedom.
-  CHECK(mean_interval(5, 3, 10, {}).second == Approx(3 + 2.776445 * std::sqrt(0.5)));
+  CHECK(student_interval({5, 3, 2}).high == Approx(3 + 2.776445 * std::sqrt(0.5)));
 }
 
 TEST_CASE("heavy-tailed arms have their textbook moments") {

@@ -1,7 +1,7 @@
 // How an engine forgets old rewards on a rule's behalf. Statistics are sums, so every way of
 // forgetting is the same few operations whatever the rule.
 #pragma once
-#include <pullarm/core/detail/rule_traits.hpp>
+#include <pullarm/core/rule_members.hpp>
 
 namespace pullarm {
 

@@ -1,7 +1,7 @@
 // The policy concepts. docs/extending.md lists every required and optional member.
 #pragma once
-#include <pullarm/core/detail/rule_traits.hpp>
 #include <pullarm/core/problem.hpp>
+#include <pullarm/core/rule_members.hpp>
 #include <pullarm/random/engine.hpp>
 #include <pullarm/random/gamma.hpp>
 

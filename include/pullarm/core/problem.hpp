@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
-#include <pullarm/core/require.hpp>
+#include <pullarm/core/limits.hpp>
 #include <vector>
 
 namespace pullarm {

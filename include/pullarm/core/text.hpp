@@ -2,7 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <optional>
-#include <pullarm/core/require.hpp>
+#include <pullarm/numeric/require.hpp>
 #include <utility>
 #include <vector>
 #ifdef _LIBCPP_VERSION

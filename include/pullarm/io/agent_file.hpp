@@ -2,7 +2,7 @@
 #pragma once
 #include <pullarm/io/agent/checksum.hpp>
 #include <pullarm/io/agent/version_1.hpp>
-#include <pullarm/io/write_file.hpp>
+#include <pullarm/io/files/write_file.hpp>
 #include <pullarm/online/agent.hpp>
 #include <pullarm/online/shared_agent.hpp>
 

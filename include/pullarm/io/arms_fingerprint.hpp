@@ -1,8 +1,8 @@
 // Lines of text that tell one set of loaded arms from another, for checkpoints and ranks to
 // compare.
 #pragma once
+#include <pullarm/io/files/record_file.hpp>
 #include <pullarm/io/load_arms.hpp>
-#include <pullarm/io/record_file.hpp>
 
 namespace pullarm::io {
 

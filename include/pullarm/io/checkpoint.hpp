@@ -2,8 +2,8 @@
 // orderly exit, so Ctrl-C and kill -9 alike keep what is done. docs/scaling.md gives the format.
 #pragma once
 #include <chrono>
-#include <pullarm/io/record_file.hpp>
-#include <pullarm/simulation/journal.hpp>
+#include <pullarm/io/files/record_file.hpp>
+#include <pullarm/simulation/schedule/journal.hpp>
 
 namespace pullarm::io {
 

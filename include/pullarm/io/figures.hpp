@@ -1,7 +1,7 @@
 // The standard figures of a ranking. Each is a plain struct that can be changed before save().
 #pragma once
-#include <pullarm/io/heat_map.hpp>
-#include <pullarm/io/line_plot.hpp>
+#include <pullarm/io/output/heat_map.hpp>
+#include <pullarm/io/output/line_plot.hpp>
 #include <pullarm/io/report.hpp>
 
 namespace pullarm::io {

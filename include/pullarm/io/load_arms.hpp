@@ -1,7 +1,7 @@
 // Everything that the command's --arms takes: built-in arms, a table, a folder or a matrix.
 #pragma once
-#include <pullarm/io/arms_report.hpp>
 #include <pullarm/io/arms_spec.hpp>
+#include <pullarm/io/datasets/arms_report.hpp>
 #include <pullarm/io/table_reader.hpp>
 
 namespace pullarm::io {

@@ -1,10 +1,10 @@
 // Logs as CSV: a row for each event, with its arm, reward and propensity.
 #pragma once
-#include <pullarm/io/log_order.hpp>
+#include <pullarm/io/datasets/log_order.hpp>
+#include <pullarm/io/datasets/tallies.hpp>
 #include <pullarm/io/table.hpp>
-#include <pullarm/io/tallies.hpp>
-#include <pullarm/online/log.hpp>
-#include <pullarm/online/records.hpp>
+#include <pullarm/online/data/records.hpp>
+#include <pullarm/replay/log.hpp>
 
 namespace pullarm::io {
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <array>
 #include <bit>
-#include <pullarm/io/movielens_films.hpp>
+#include <pullarm/io/datasets/movielens_films.hpp>
 
 namespace pullarm::io {
 

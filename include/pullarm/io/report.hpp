@@ -1,7 +1,7 @@
 // A ranking as tables.
 #pragma once
 #include <pullarm/io/table.hpp>
-#include <pullarm/simulation/ranking.hpp>
+#include <pullarm/simulation/results/ranking.hpp>
 
 namespace pullarm::io {
 

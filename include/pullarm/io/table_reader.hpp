@@ -1,9 +1,9 @@
 // A table of any shape, or a MovieLens folder, as each arm's counts.
 #pragma once
-#include <pullarm/io/column_per_arm.hpp>
+#include <pullarm/io/datasets/column_per_arm.hpp>
+#include <pullarm/io/datasets/row_per_arm.hpp>
+#include <pullarm/io/datasets/row_per_observation.hpp>
 #include <pullarm/io/movielens_reader.hpp>
-#include <pullarm/io/row_per_arm.hpp>
-#include <pullarm/io/row_per_observation.hpp>
 
 namespace pullarm::io {
 

@@ -69,7 +69,7 @@ struct Batch {
 #ifdef __CUDA_ARCH__
 // nvcc's pass for the device takes no vector type, even in the host's code, which it only parses.
 template <>
-struct Backend<Batch> : Backend<double> {
+struct NumberOps<Batch> : NumberOps<double> {
   static PULLARM_HOST_DEVICE Batch select(bool, Batch, Batch), min(Batch, Batch), max(Batch, Batch),
       fma(Batch, Batch, Batch), abs(Batch), floor(Batch), sqrt(Batch), log(Batch), exp(Batch),
       pow(Batch, double);
@@ -77,7 +77,7 @@ struct Backend<Batch> : Backend<double> {
 };
 #else
 template <>
-struct Backend<Batch> {
+struct NumberOps<Batch> {
   static constexpr std::size_t lanes = Batch::Raw::size;
   using Bits = xsimd::batch<std::uint64_t>;
   using Mask = Batch::Mask;

@@ -14,19 +14,19 @@ using Common = std::conditional_t<std::is_arithmetic_v<A>,
 template <class A, class B>
 PULLARM_INLINE Common<A, B> select(const Mask<Common<A, B>>& mask, const A& yes, const B& no) {
   using Real = Common<A, B>;
-  return Backend<Real>::select(mask, Real(yes), Real(no));
+  return NumberOps<Real>::select(mask, Real(yes), Real(no));
 }
 
 template <class A, class B>
 PULLARM_INLINE Common<A, B> min(const A& a, const B& b) {
   using Real = Common<A, B>;
-  return Backend<Real>::min(Real(a), Real(b));
+  return NumberOps<Real>::min(Real(a), Real(b));
 }
 
 template <class A, class B>
 PULLARM_INLINE Common<A, B> max(const A& a, const B& b) {
   using Real = Common<A, B>;
-  return Backend<Real>::max(Real(a), Real(b));
+  return NumberOps<Real>::max(Real(a), Real(b));
 }
 
 template <Number Real>
@@ -38,44 +38,44 @@ PULLARM_INLINE Real clamp(const Real& x, double low, double high) {
 template <class A, class B, class C>
 PULLARM_INLINE Common<Common<A, B>, C> fma(const A& a, const B& b, const C& c) {
   using Real = Common<Common<A, B>, C>;
-  return Backend<Real>::fma(Real(a), Real(b), Real(c));
+  return NumberOps<Real>::fma(Real(a), Real(b), Real(c));
 }
 
 /// Whether the mask holds in some lane. A lane's result must not depend on the answer.
 template <Number Real>
 PULLARM_INLINE bool any(const Mask<Real>& mask) {
-  return Backend<Real>::any(mask);
+  return NumberOps<Real>::any(mask);
 }
 
 /// 1 where the mask holds and 0 elsewhere.
 template <Number Real>
 PULLARM_INLINE Real indicator(const Mask<Real>& mask) {
-  return Backend<Real>::select(mask, Real(1.0), Real(0.0));
+  return NumberOps<Real>::select(mask, Real(1.0), Real(0.0));
 }
 
 template <Number Real>
 PULLARM_INLINE Real abs(const Real& x) {
-  return Backend<Real>::abs(x);
+  return NumberOps<Real>::abs(x);
 }
 
 template <Number Real>
 PULLARM_INLINE Real floor(const Real& x) {
-  return Backend<Real>::floor(x);
+  return NumberOps<Real>::floor(x);
 }
 
 template <Number Real>
 PULLARM_INLINE Real sqrt(const Real& x) {
-  return Backend<Real>::sqrt(x);
+  return NumberOps<Real>::sqrt(x);
 }
 
 template <Number Real>
 PULLARM_INLINE Real log(const Real& x) {
-  return Backend<Real>::log(x);
+  return NumberOps<Real>::log(x);
 }
 
 template <Number Real>
 PULLARM_INLINE Real exp(const Real& x) {
-  return Backend<Real>::exp(x);
+  return NumberOps<Real>::exp(x);
 }
 
 /// x to the power y, for x >= 0 and y > 0.
@@ -83,7 +83,7 @@ template <Number Real>
 PULLARM_INLINE Real pow(const Real& x, double y) {
   if (y == 1) return x;
   if (y == 2) return x * x;
-  return Backend<Real>::pow(x, y);
+  return NumberOps<Real>::pow(x, y);
 }
 
 /// c0 + c1 x + c2 x^2 + ...

@@ -45,10 +45,10 @@ namespace pullarm {
 
 /// The operations that differ between number types. batch.hpp adds the SIMD specialisation.
 template <class Real>
-struct Backend;
+struct NumberOps;
 
 template <>
-struct Backend<double> {
+struct NumberOps<double> {
   static constexpr std::size_t lanes = 1;
   using Bits = std::uint64_t;
   using Mask = bool;
@@ -90,19 +90,19 @@ struct Backend<double> {
 
 template <class Real>
 concept Number = requires {
-  Backend<Real>::lanes;
+  NumberOps<Real>::lanes;
 };
 
 template <Number Real>
-inline constexpr std::size_t lanes = Backend<Real>::lanes;
+inline constexpr std::size_t lanes = NumberOps<Real>::lanes;
 
 /// A 64-bit unsigned integer per lane.
 template <Number Real>
-using Bits = typename Backend<Real>::Bits;
+using Bits = typename NumberOps<Real>::Bits;
 
 /// What comparing two numbers gives: a truth value per lane.
 template <Number Real>
-using Mask = typename Backend<Real>::Mask;
+using Mask = typename NumberOps<Real>::Mask;
 
 namespace detail {
 

@@ -3,11 +3,11 @@
 // decisions, the model, and the history that merging goes by. Nothing changes before the checks.
 #pragma once
 #include <pullarm/core/explained.hpp>
-#include <pullarm/online/detail/any_model.hpp>
-#include <pullarm/online/detail/arm_estimate.hpp>
-#include <pullarm/online/detail/chooser.hpp>
-#include <pullarm/online/detail/input_checks.hpp>
-#include <pullarm/online/detail/merging.hpp>
+#include <pullarm/online/checks/input_checks.hpp>
+#include <pullarm/online/history/arm_estimate.hpp>
+#include <pullarm/online/history/merging.hpp>
+#include <pullarm/online/model/any_model.hpp>
+#include <pullarm/online/model/chooser.hpp>
 #include <pullarm/policies/auto.hpp>
 
 namespace pullarm {

@@ -1,7 +1,7 @@
 // An agent behind a lock, for any number of threads. Under heavy load, fork and merge instead.
 #pragma once
 #include <mutex>
-#include <pullarm/online/records.hpp>
+#include <pullarm/online/data/records.hpp>
 
 namespace pullarm {
 

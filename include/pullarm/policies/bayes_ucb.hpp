@@ -4,8 +4,8 @@
 // Bayesian Upper Confidence Bounds for Bandit Problems", with c = 0.
 #pragma once
 #include <boost/math/special_functions/beta.hpp>
-#include <pullarm/numeric/student.hpp>
 #include <pullarm/policies/unit_scale.hpp>
+#include <pullarm/statistics/student.hpp>
 
 namespace pullarm {
 

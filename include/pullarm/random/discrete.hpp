@@ -76,8 +76,8 @@ class AliasTable {
     template <Number Real>
     PULLARM_INLINE Real operator()(const Real& uniform) const {
       double positions[lanes<Real>];
-      Backend<Real>::store(positions, uniform * width);
-      return Backend<Real>::generate([&](std::size_t lane) {
+      NumberOps<Real>::store(positions, uniform * width);
+      return NumberOps<Real>::generate([&](std::size_t lane) {
         const auto whole = static_cast<std::int64_t>(positions[lane]);
         const Column& column = columns[whole];
         return column.value[positions[lane] - static_cast<double>(whole) >= column.split ? 1 : 0];

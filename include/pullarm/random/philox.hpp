@@ -20,8 +20,8 @@ PULLARM_INLINE void philox(PhiloxWords<Real> (&counters)[Count], std::uint64_t k
   for (int round = 0; round < 10; ++round) {
     PULLARM_UNROLL(8)
     for (PhiloxWords<Real>& counter : counters) {
-      const Bits<Real> first = Backend<Real>::multiply_low_words(counter.w0, 0xD2511F53);
-      const Bits<Real> second = Backend<Real>::multiply_low_words(counter.w2, 0xCD9E8D57);
+      const Bits<Real> first = NumberOps<Real>::multiply_low_words(counter.w0, 0xD2511F53);
+      const Bits<Real> second = NumberOps<Real>::multiply_low_words(counter.w2, 0xCD9E8D57);
       counter = {(second >> 32) ^ (counter.w1 ^ Bits<Real>(key0)), second,
                  (first >> 32) ^ (counter.w3 ^ Bits<Real>(key1)), first};
     }

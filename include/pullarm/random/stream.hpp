@@ -86,7 +86,7 @@ struct Stream {
 
   /// The leading 52 bits as a fraction, moved up by half a step so that it is never 0 or 1.
   static PULLARM_INLINE Real fraction(const Bits<Real>& bits, double half_step) {
-    return Backend<Real>::from_bits((bits >> 12) | Bits<Real>(0x3ff0000000000000)) -
+    return NumberOps<Real>::from_bits((bits >> 12) | Bits<Real>(0x3ff0000000000000)) -
            (1 - half_step);
   }
 };

@@ -1,8 +1,8 @@
 // The default back end: SIMD lanes on every core.
 #pragma once
 #include <pullarm/core/explained.hpp>
-#include <pullarm/simulation/detail/play_group.hpp>
-#include <pullarm/simulation/plan.hpp>
+#include <pullarm/simulation/play/play_group.hpp>
+#include <pullarm/simulation/schedule/plan.hpp>
 
 namespace pullarm {
 

@@ -6,7 +6,7 @@
 
 #include <cuda_runtime.h>
 
-#include <pullarm/simulation/detail/on_device.hpp>
+#include <pullarm/simulation/device/on_device.hpp>
 
 namespace pullarm {
 namespace detail {

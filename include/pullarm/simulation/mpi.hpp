@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <deque>
 #include <future>
-#include <pullarm/simulation/ranks.hpp>
+#include <pullarm/simulation/schedule/ranks.hpp>
 #include <thread>
 
 namespace pullarm {

@@ -2,7 +2,7 @@
 #pragma once
 #include <pullarm/core/explained.hpp>
 #include <pullarm/simulation/cpu.hpp>
-#include <pullarm/simulation/run_plans.hpp>
+#include <pullarm/simulation/schedule/run_plans.hpp>
 
 namespace pullarm {
 

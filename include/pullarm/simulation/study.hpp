@@ -1,7 +1,7 @@
 // Compares or sweeps policies of any types on the same arms and the same rewards.
 #pragma once
 #include <pullarm/simulation/axis.hpp>
-#include <pullarm/simulation/ranking.hpp>
+#include <pullarm/simulation/results/ranking.hpp>
 #include <pullarm/simulation/simulator.hpp>
 
 namespace pullarm {

@@ -11,17 +11,9 @@
 #include <array>
 #include <numeric>
 #include <pullarm/numeric/batch.hpp>
+#include <pullarm/statistics/interval.hpp>
 
 namespace pullarm {
-
-struct Interval {
-  double low, high;
-};
-
-struct SampleMoments {
-  double count = 0, mean = 0;
-  double variance = 0;  ///< Divided by the count.
-};
 
 namespace detail {
 
@@ -57,10 +49,10 @@ inline double reach_below(const SampleMoments& seen, double height, double risk)
     const double odds = seen.count / above * ratio;
     std::array<double, Stakes::size> each{};
     for (std::size_t i = 0; i < Stakes::size; i += lanes<Batch>) {
-      const Batch share = Backend<Batch>::load(&stakes.share[i]);
-      const Batch lost = (seen.count - above) * Backend<Batch>::load(&stakes.log_kept[i]);
-      Backend<Batch>::store(&each[i],
-                            math::exp(above * math::log(1.0 + share * (odds - 1)) + lost));
+      const Batch share = NumberOps<Batch>::load(&stakes.share[i]);
+      const Batch lost = (seen.count - above) * NumberOps<Batch>::load(&stakes.log_kept[i]);
+      NumberOps<Batch>::store(&each[i],
+                              math::exp(above * math::log(1.0 + share * (odds - 1)) + lost));
     }
     return std::inner_product(each.begin(), each.end(), stakes.weight.begin(), 0.0);
   };

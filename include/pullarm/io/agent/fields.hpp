@@ -1,7 +1,7 @@
 // The names and order of a saved agent's fields, which are the format. One list serves writing and
 // reading.
 #pragma once
-#include <pullarm/online/agent_state.hpp>
+#include <pullarm/online/data/agent_state.hpp>
 
 namespace pullarm::io::detail {
 

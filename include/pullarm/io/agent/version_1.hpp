@@ -2,7 +2,7 @@
 // were kept apart from those that it had merged.
 #pragma once
 #include <pullarm/io/agent/json.hpp>
-#include <pullarm/online/detail/rows.hpp>
+#include <pullarm/online/model/rows.hpp>
 
 namespace pullarm::io::detail {
 

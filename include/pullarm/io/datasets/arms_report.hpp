@@ -1,0 +1,51 @@
+// What a table says about its arms, and how far it can be trusted.
+#pragma once
+#include <pullarm/io/datasets/arms_table.hpp>
+#include <pullarm/io/table.hpp>
+#include <pullarm/statistics/one_look.hpp>
+
+namespace pullarm::io {
+
+inline Table empty_arms_table() { return {{"arm", "observations", "mean", "sd", "mean_se"}}; }
+
+/// `sd` is that of the table as a population. `mean_se` treats it as a sample instead.
+inline Table arms_table(const std::vector<ArmSummary>& arms) {
+  Table table = empty_arms_table();
+  for (const auto& [name, observations, mean, sd] : arms) {
+    table.rows.push_back({name, static_cast<std::uint64_t>(std::min(observations, 0x1p63)), mean,
+                          sd, observations > 1 ? sd / std::sqrt(observations - 1) : blank});
+  }
+  return table;
+}
+
+/// A warning if the observations are too few to tell the best arm from the others.
+inline std::optional<std::string> doubt_about_best(const std::vector<ArmSummary>& arms,
+                                                   const Rewards& range, bool minimise) {
+  std::vector<double> means;
+  std::vector<double> margins;
+  for (const auto& [name, observations, mean, sd] : arms) {
+    const SampleMoments seen{observations, mean, sd * sd};
+    const auto [low, high] = range.bounded() ? bounded_interval(seen, {range.low(), range.high()})
+                                             : student_interval(seen);
+    means.push_back(minimise ? -mean : mean);
+    margins.push_back((high - low) / 2);
+  }
+  const auto best =
+      static_cast<std::size_t>(std::max_element(means.begin(), means.end()) - means.begin());
+  std::size_t rivals = 0;
+  std::size_t next = best;
+  for (std::size_t arm = 0; arm < means.size(); ++arm) {
+    if (arm == best || means[best] - means[arm] > std::hypot(margins[best], margins[arm])) continue;
+    if (rivals++ == 0 || means[arm] > means[next]) next = arm;
+  }
+  if (rivals == 0) return {};
+  const auto describe = [&](std::size_t arm) {
+    return fmt::format("{} (mean {} of {})", in_quotes(arms[arm].name), rounded(arms[arm].mean),
+                       arms[arm].observations);
+  };
+  return fmt::format("On these observations the best arm, {}, cannot be told from {}{}.",
+                     describe(best), describe(next),
+                     rivals > 1 ? fmt::format(" or from {} more", rivals - 1) : "");
+}
+
+}  // namespace pullarm::io

@@ -1,0 +1,132 @@
+// Tables with a row for each arm: counts of each reward, successes and trials, or summaries.
+#pragma once
+#include <pullarm/io/datasets/arm_rows.hpp>
+#include <pullarm/io/datasets/arms_table.hpp>
+
+namespace pullarm::io::detail {
+
+inline RewardCounts read_successes(RowReader& table, const TableOptions& options,
+                                   std::vector<std::string>& notes) {
+  const std::size_t successes = table.number_column(options.successes);
+  const std::size_t trials = table.column(options.trials);
+  const auto read_row = [&](std::vector<double>& counts) {
+    const bool none = options.blank_is_zero && table.means_blank(table.text(successes));
+    if ((table.is_missing(successes) && !none) || table.is_missing(trials)) return false;
+    if (table.text(successes).empty() && !none) {
+      table.fail(
+          successes,
+          fmt::format(
+              "it is blank; give --blank-is-zero, or leave such rows out with --where '{}!='",
+              table.option_name(successes)));
+    }
+    const double won = none ? 0 : table.count(successes);
+    const double tried = table.count(trials);
+    if (won > tried)
+      table.fail(successes, fmt::format("{} is more than the {} in {}", won, tried,
+                                        in_quotes(table.columns()[trials])));
+    counts = {tried - won, won};
+    return true;
+  };
+  ArmRows rows = ArmRowsReader(table, options, {successes, trials}, 2).read(read_row, notes);
+  return RewardCounts::from_table({0, 1}, rows.sums, std::move(rows.names));
+}
+
+/// Whether numbers in the first row read as a scale of rewards, rather than as an arm's counts.
+inline bool heads_a_scale(const std::vector<double>& values, std::string_view corner) {
+  const auto is_count = [](double value) { return value >= 0 && value == std::floor(value); };
+  const bool ordered = std::is_sorted(values.begin(), values.end()) ||
+                       std::is_sorted(values.rbegin(), values.rend());
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const bool unbroken = *most - *least + 1 == static_cast<double>(values.size());
+  return !std::all_of(values.begin(), values.end(), is_count) ||
+         (*least <= 1 && (unbroken || (ordered && *most <= 10))) || names_an_id(corner) ||
+         is_word(column_key(corner), {"arm", "name", "variant", "group", "item", "product", "title",
+                                      "treatment", "option", "rowlabels", "reward", "rating"});
+}
+
+inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
+                                const std::vector<std::size_t>& kept,
+                                std::vector<std::string>& notes) {
+  std::map<double, std::size_t> column_of;
+  std::vector<double> values;
+  const auto declare = [&](double value, std::size_t column) {
+    values.push_back(value);
+    if (!column_of.emplace(value, column).second) {
+      table.fail_file(fmt::format(
+          "two columns count the reward {}; if it has no header, give --no-header", value));
+    }
+  };
+  for (const auto& [name, value] : options.counts) declare(value, table.column(name));
+  std::vector<std::string> unread;
+  for (const std::size_t column : kept) {
+    if (!options.counts.empty() || !options.rows.csv.header) break;
+    if (const auto value = table.heading_value(column)) {
+      declare(*value, column);
+    } else if (column > 0 && unread.size() < 20) {
+      unread.push_back(in_quotes(table.columns()[column]));
+    }
+  }
+  if (options.counts.empty() && column_of.size() < 2) {
+    table.fail_file(fmt::format(
+        "its columns ({}) are not headed by reward values; say what they hold with --counts, "
+        "--successes and --trials, --arm-column and --reward-column, --mean-column, or --wide",
+        table.column_list()));
+  }
+  if (options.counts.empty() && !options.numeric_header && options.arm_column.empty() &&
+      !heads_a_scale(values, table.columns()[0])) {
+    table.fail_file(fmt::format(
+        "its first row ({}) could be an arm's counts; if so give --no-header and --counts, or if "
+        "those are the rewards, --header",
+        table.column_list()));
+  }
+  if (!unread.empty())
+    notes.push_back("Columns not headed by a reward, so not counted: " + join(unread, ", ") + ".");
+  std::vector<std::size_t> columns;
+  for (const auto& declared : column_of) columns.push_back(declared.second);
+  const auto read_row = [&](std::vector<double>& counts) {
+    counts.clear();
+    // A pivot table leaves a count of 0 blank.
+    for (const std::size_t column : columns)
+      counts.push_back(table.skip_blank(column) ? 0 : table.count(column));
+    return true;
+  };
+  ArmRows rows = ArmRowsReader(table, options, columns, columns.size()).read(read_row, notes);
+  std::sort(values.begin(), values.end());
+  return RewardCounts::from_table(values, rows.sums, std::move(rows.names));
+}
+
+inline std::vector<ArmSummary> read_summaries(RowReader& table, const TableOptions& options,
+                                              std::vector<std::string>& notes) {
+  const std::size_t count = table.number_column(options.count_column);
+  const std::size_t mean = table.column(options.mean_column);
+  const std::size_t sd = table.column(options.sd_column);
+  // The last three give a lone row back as it was written.
+  enum Sum { observations, values, squares, rows, means, sds };
+  std::optional<double> origin;
+  const auto read_row = [&](std::vector<double>& sums) {
+    if (table.is_missing(count) || table.is_missing(mean)) return false;
+    const double n = table.count(count);
+    if (n == 0) return false;
+    const double average = table.reward(mean);
+    // One observation has no standard deviation.
+    const double spread = n == 1 && table.means_blank(table.text(sd)) ? 0 : table.reward(sd);
+    if (spread < 0) table.fail(sd, "a standard deviation cannot be negative");
+    if (!origin) origin = average;
+    const double above = average - *origin;
+    sums = {n, n * above, (n - 1) * spread * spread + n * above * above, 1, average, spread};
+    return true;
+  };
+  ArmRows read = ArmRowsReader(table, options, {count, mean, sd}, 1).read(read_row, notes);
+  std::vector<ArmSummary> arms;
+  for (std::size_t arm = 0; arm < read.names.size(); ++arm) {
+    const std::vector<double>& sum = read.sums[arm];
+    const double n = sum[observations];
+    ArmSummary& own = arms.emplace_back(ArmSummary{read.names[arm], n, sum[means], sum[sds]});
+    if (sum[rows] == 1) continue;
+    own.mean = *origin + sum[values] / n;
+    own.sd = std::sqrt(std::max(sum[squares] - sum[values] * sum[values] / n, 0.0) / (n - 1));
+  }
+  return arms;
+}
+
+}  // namespace pullarm::io::detail

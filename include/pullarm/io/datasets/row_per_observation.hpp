@@ -1,0 +1,114 @@
+// Tables with a row for each observation, or for each reward that an arm paid with its count.
+#pragma once
+#include <pullarm/io/datasets/row_reader.hpp>
+#include <pullarm/io/datasets/tallies.hpp>
+
+namespace pullarm::io::detail {
+
+/// Taking each row for one observation would be wrong if another column says how many it stands
+/// for.
+inline void refuse_unused_counts(const RowReader& table, const std::vector<std::size_t>& unused,
+                                 const RewardCounts& counts) {
+  bool each_row_differs = true;
+  bool arms_alike = counts.arms.size() > 1 && counts.arms[0].size() > 1;
+  const auto same = [](const Outcome& a, const Outcome& b) { return a.value == b.value; };
+  for (const std::vector<Outcome>& outcomes : counts.arms) {
+    for (const Outcome& outcome : outcomes) each_row_differs &= outcome.weight == 1;
+    arms_alike &= std::equal(outcomes.begin(), outcomes.end(), counts.arms[0].begin(),
+                             counts.arms[0].end(), same);
+  }
+  for (const std::size_t column : unused) {
+    const std::string& heading = table.columns()[column];
+    const std::string key = column_key(heading);
+    const bool says_so = names_a_count(heading);
+    const bool may_say_so =
+        (key.ends_with("count") && !key.ends_with("discount") && !key.ends_with("account")) ||
+        is_word(key, {"n", "num", "number", "size", "weight", "users", "visitors", "votes",
+                      "responses", "ratings", "observations"});
+    const bool suspect =
+        says_so || (each_row_differs && (may_say_so || (arms_alike && !names_an_id(heading))));
+    if (suspect && table.starts_with_counts(column)) {
+      table.fail_file(fmt::format(
+          "column {} may say how many observations each row stands for; if so give --count-column "
+          "{}, and if not --ignore-columns",
+          in_quotes(heading), in_quotes(table.option_name(column))));
+    }
+  }
+}
+
+/// Drops arms that are labelled as totals and add up another arm, or all the others.
+inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& notes) {
+  std::vector<double> sums(counts.arms.size());
+  std::vector<std::pair<double, double>> parts{
+      {0, 0}};  // A sum and its observations; first of all.
+  std::vector<std::size_t> suspects;
+  for (std::size_t arm = 0; arm < sums.size(); ++arm) {
+    for (const auto& [value, count] : counts.arms[arm]) sums[arm] += value * count;
+    if (total_label(counts.names[arm]) != TotalLabel::none) {
+      if (suspects.size() < 1000) suspects.push_back(arm);
+    } else {
+      parts[0] = {parts[0].first + sums[arm], parts[0].second + counts.observations(arm)};
+      parts.emplace_back(sums[arm], counts.observations(arm));
+    }
+  }
+  std::vector<std::string> dropped;
+  for (auto arm = suspects.rbegin(); arm != suspects.rend(); ++arm) {
+    const std::string& name = counts.names[*arm];
+    const double sum = sums[*arm];
+    const double observations = counts.observations(*arm);
+    const bool adds_up = std::any_of(parts.begin(), parts.end(), [&](const auto& part) {
+      const auto is_near = [&](double value) {
+        return std::abs(value - sum) <= 1e-6 * std::abs(sum);
+      };
+      if (observations == 1 && part.second > 1) {
+        return names_an_average(name) ? is_near(part.first / part.second)
+                                      : std::abs(sum) > 1 && is_near(part.first);
+      }
+      // Counted rows repeat all the arms' counts, by reward or in one row.
+      const bool in_one_row =
+          counts.arms[*arm].size() == 1 && total_label(name) == TotalLabel::plain;
+      return &part == parts.data() && parts.size() > 2 && observations == part.second &&
+             (in_one_row || is_near(part.first));
+    });
+    if (!adds_up) continue;
+    if (dropped.size() < 10) dropped.push_back(in_quotes(counts.names[*arm]));
+    counts.arms.erase(counts.arms.begin() + static_cast<std::ptrdiff_t>(*arm));
+    counts.names.erase(counts.names.begin() + static_cast<std::ptrdiff_t>(*arm));
+  }
+  if (!dropped.empty()) notes.push_back("Totals, not arms: " + join(dropped, ", ") + ".");
+}
+
+/// `unused` are the columns that no option has spoken of.
+inline RewardCounts read_observations(RowReader& table, const TableOptions& options,
+                                      std::vector<std::size_t> unused,
+                                      std::vector<std::string>& notes) {
+  const std::size_t arm_column = table.column(options.arm_column);
+  const std::size_t reward_column = table.number_column(options.reward_column);
+  const bool counted = !options.count_column.empty();
+  const std::size_t count_column = counted ? table.number_column(options.count_column) : 0;
+  NameIndex arms;
+  std::vector<RewardTally> tallies;
+  while (table.next_match()) {
+    if (table.names_no_arm(arm_column, true)) continue;
+    const std::size_t arm = arms[table.arm_name(arm_column)];
+    if (arm == tallies.size()) tallies.emplace_back();
+    if (table.skip_blank(reward_column) || (counted && table.skip_blank(count_column))) continue;
+    tallies[arm].add(table.reward(reward_column), counted ? table.count(count_column) : 1);
+  }
+  RewardCounts counts;
+  for (std::size_t arm = 0; arm < tallies.size(); ++arm) {
+    std::vector<Outcome> outcomes = tallies[arm].finish();
+    // A total of the counts alone leaves its reward blank.
+    if (outcomes.empty() && total_label(arms.names()[arm]) == TotalLabel::plain) continue;
+    counts.arms.push_back(std::move(outcomes));
+    counts.names.push_back(arms.names()[arm]);
+  }
+  if (options.rows.as_is) return counts;
+  drop_total_arms(counts, notes);
+  std::erase(unused, arm_column);
+  std::erase(unused, reward_column);
+  if (!counted) refuse_unused_counts(table, unused, counts);
+  return counts;
+}
+
+}  // namespace pullarm::io::detail

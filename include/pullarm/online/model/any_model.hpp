@@ -1,0 +1,56 @@
+// A policy and a model whose type is chosen at run time.
+#pragma once
+#include <functional>
+#include <pullarm/online/model/model.hpp>
+
+namespace pullarm {
+
+/// Any policy that an Agent can run, users' own included, with its type erased.
+class AnyPolicy {
+ public:
+  template <FormulaPolicy P>
+  AnyPolicy(const P& policy)  // NOLINT(google-explicit-constructor): converts as std::function does
+      : make_([policy](const Problem& problem) {
+          return std::make_unique<detail::Model<P>>(policy, problem);
+        }) {}
+
+  std::unique_ptr<detail::ModelInterface> model_for(const Problem& problem) const {
+    return make_(problem);
+  }
+
+ private:
+  std::function<std::unique_ptr<detail::ModelInterface>(const Problem&)> make_;
+};
+
+namespace detail {
+
+class AnyModel {
+ public:
+  static constexpr bool may_merge = true;
+
+  AnyModel(const AnyPolicy& policy, const Problem& problem) : model_(policy.model_for(problem)) {}
+  AnyModel(const AnyModel& other) : model_(other.model_->clone()) {}
+  AnyModel(AnyModel&&) = default;
+  AnyModel& operator=(AnyModel&&) = default;
+  ~AnyModel() = default;
+
+  ModelInterface* operator->() { return model_.get(); }
+  const ModelInterface* operator->() const { return model_.get(); }
+  ModelInterface& operator*() { return *model_; }
+  const ModelInterface& operator*() const { return *model_; }
+
+ private:
+  std::unique_ptr<ModelInterface> model_;
+};
+
+template <class P>
+struct ModelFor {
+  using type = Model<P>;
+};
+template <>
+struct ModelFor<AnyPolicy> {
+  using type = AnyModel;
+};
+
+}  // namespace detail
+}  // namespace pullarm

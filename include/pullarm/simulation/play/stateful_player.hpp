@@ -1,0 +1,38 @@
+// A rule with its own select() and update(), playing one run. Its arm numbers are the run's slots.
+#pragma once
+#include <pullarm/core/policy.hpp>
+#include <pullarm/simulation/worlds/run_group.hpp>
+
+namespace pullarm::detail {
+
+template <StatefulRule Rule>
+class StatefulPlayer {
+ public:
+  static constexpr std::size_t width = 1;
+
+  StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/,
+                 std::uint64_t /*horizon*/)
+      : rule_(rule), group_(group), run_(run) {}
+
+  static std::uint64_t tick(std::uint64_t t) { return t; }
+
+  void select(std::uint64_t t, std::uint32_t* slot) {
+    Engine engine = group_.engine(run_, Purpose::choice, 0, t);
+    const auto arm = static_cast<std::size_t>(rule_.select(t, engine));
+    *slot = static_cast<std::uint32_t>(
+        require_count("the arm that select() returns", arm, 0, group_.arms() - 1));
+  }
+
+  void update(std::uint64_t /*t*/, const std::uint32_t* slot, const double* reward) {
+    rule_.update(std::size_t{*slot}, *reward);
+  }
+
+  static bool met_nan(std::uint64_t /*horizon*/, std::size_t /*runs*/) { return false; }
+
+ private:
+  Rule rule_;
+  const RunGroup& group_;
+  std::size_t run_;
+};
+
+}  // namespace pullarm::detail

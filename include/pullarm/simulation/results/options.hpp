@@ -1,0 +1,57 @@
+// How long and how often to simulate, and what to report.
+#pragma once
+#include <algorithm>
+#include <functional>
+#include <pullarm/core/limits.hpp>
+#include <vector>
+
+namespace pullarm {
+
+class Journal;
+class Ranks;
+
+struct RunOptions {
+  std::uint64_t horizon = 0;  ///< Rounds in each run.
+  std::size_t runs = 100;
+  std::uint64_t seed = 1;
+  std::size_t threads = 0;          ///< 0 uses every core. Results never depend on it.
+  std::vector<std::uint64_t> at{};  ///< Rounds to report besides the last.
+  bool sample_regret = false;       ///< Also measure regret against the best sample mean; slower.
+  std::function<void(double)> progress{};  ///< Told the share done, by one thread at a time.
+  Journal* checkpoint = nullptr;  ///< An io::Checkpoint, to record runs and carry on from them.
+  Ranks* ranks = nullptr;         ///< An MpiRanks, to share the runs between processes.
+
+  /// Checks the options and gives the rounds to report, in order.
+  std::vector<std::uint64_t> reported_rounds() const {
+    require_count("horizon", horizon, 1, limits::horizon);
+    require_count("runs", runs, 1, limits::runs);
+    require_count("threads", threads, 0, limits::threads);
+    std::vector<std::uint64_t> rounds = at;
+    for (const std::uint64_t round : rounds) require_count("each round in at", round, 1, horizon);
+    rounds.push_back(horizon);
+    std::sort(rounds.begin(), rounds.end());
+    rounds.erase(std::unique(rounds.begin(), rounds.end()), rounds.end());
+    require_count("the number of reported rounds, with the last,", rounds.size(), 1,
+                  limits::reported_rounds);
+    return rounds;
+  }
+};
+
+enum class Spacing : std::uint8_t { linear, logarithmic };
+
+/// Rounds for RunOptions::at that draw a curve up to the horizon.
+inline std::vector<std::uint64_t> curve_rounds(std::uint64_t horizon,
+                                               Spacing spacing = Spacing::linear,
+                                               std::size_t points = limits::reported_rounds) {
+  std::vector<std::uint64_t> rounds;
+  const auto last = static_cast<double>(horizon);
+  for (std::size_t point = 1; point <= points; ++point) {
+    const double share = static_cast<double>(point) / static_cast<double>(points);
+    const double place = spacing == Spacing::linear ? last * share : std::pow(last, share);
+    const auto round = static_cast<std::uint64_t>(std::round(place));
+    if (round > (rounds.empty() ? 0 : rounds.back())) rounds.push_back(round);
+  }
+  return rounds;
+}
+
+}  // namespace pullarm

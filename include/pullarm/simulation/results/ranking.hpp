@@ -1,0 +1,70 @@
+// Several policies' results under one seed, and which of them can be told from the best.
+#pragma once
+
+#include <numeric>
+#include <pullarm/policies/keys.hpp>
+#include <pullarm/simulation/results/result.hpp>
+#include <pullarm/statistics/student.hpp>
+
+namespace pullarm {
+
+/// One policy, or one cell of a sweep.
+struct Entry {
+  std::string label;
+  std::vector<Key> parameters;  ///< The swept ones.
+  Result result;
+};
+
+struct Placing {
+  const Entry* entry;
+  std::size_t rank;  ///< From 1.
+  Summary regret;
+  Summary difference;  ///< Its regret minus the leader's, paired run by run.
+  bool behind;         ///< False where it cannot be told from the leader.
+};
+
+struct Ranking {
+  std::vector<Entry> entries;  ///< In the order they were added.
+
+  const Result& operator[](std::string_view label) const {
+    for (const Entry& entry : entries) {
+      if (entry.label == label) return entry.result;
+    }
+    refuse("the label", "one that was added", in_quotes(label));
+  }
+
+  /// Lowest mean regret first. The chance that any best entry is called `behind` is at most 5%.
+  /// The leader is chosen from the same runs, so it could be any entry: the paired t-test is
+  /// Bonferroni-corrected for every pair of them, not only for those with the leader.
+  std::vector<Placing> placings(Result::Round round = {}) const& {
+    std::vector<double> means;
+    for (const Entry& entry : entries) means.push_back(entry.result.regret(round).mean);
+    std::vector<std::size_t> order(entries.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return means[a] < means[b]; });
+    std::vector<Placing> placings;
+    const double threshold = standard_errors_to_tell();
+    for (const std::size_t index : order) {
+      const Result& result = entries[index].result;
+      Summary difference =
+          paired_difference(result, entries[order[0]].result, Metric::regret, round);
+      const bool behind = difference.mean > threshold * difference.se;
+      placings.push_back({&entries[index], placings.size() + 1, result.regret(round),
+                          std::move(difference), behind});
+    }
+    return placings;
+  }
+  /// Placings point into the ranking, so it must outlive them.
+  std::vector<Placing> placings(Result::Round round = {}) const&& = delete;
+
+ private:
+  double standard_errors_to_tell() const {
+    if (entries.size() < 2 || entries[0].result.runs() < 2) return infinity;
+    const auto count = static_cast<double>(entries.size());
+    return student_quantile(static_cast<double>(entries[0].result.runs() - 1),
+                            0.05 / (count * (count - 1)));
+  }
+};
+
+}  // namespace pullarm

@@ -1,0 +1,131 @@
+// What a simulation measured: a matrix of runs by reported rounds for each metric.
+#pragma once
+#include <optional>
+#include <pullarm/simulation/results/block.hpp>
+#include <pullarm/simulation/results/options.hpp>
+#include <pullarm/statistics/summary.hpp>
+#include <span>
+
+namespace pullarm {
+
+enum class Metric : std::uint8_t {
+  regret,           ///< The sum of (best true mean - true mean of the arm pulled).
+  realised_regret,  ///< The sum of (best true mean - reward).
+  best_arm_share,   ///< The share of pulls so far on any arm tied for best.
+  sample_regret,    ///< The sum of (best sample mean after the round - reward); opt-in.
+};
+
+inline std::size_t metric_count(const RunOptions& options) { return options.sample_regret ? 4 : 3; }
+
+class Result {
+ public:
+  using Round = std::optional<std::uint64_t>;  ///< A reported round; the last if left out.
+
+  /// All zeros, for a back end to fill.
+  Result(const RunOptions& options, std::size_t arms)
+      : rounds_(options.reported_rounds()),
+        runs_(options.runs),
+        seed_(options.seed),
+        metrics_(metric_count(options)),
+        pulls_(arms) {
+    require_count("runs times reported rounds", runs_ * rounds_.size(), 1, limits::result_cells);
+    figures_.resize(runs_ * rounds_.size() * metrics_);
+  }
+
+  std::size_t runs() const { return runs_; }
+  std::uint64_t seed() const { return seed_; }
+  std::uint64_t horizon() const { return rounds_.back(); }
+  const std::vector<std::uint64_t>& rounds() const { return rounds_; }
+  /// Whether a checkpoint supplied every run, as played by another release's version of the policy.
+  bool from_older_rule() const { return from_older_rule_; }
+  bool has(Metric metric) const { return static_cast<std::size_t>(metric) < metrics_; }
+
+  // For AVX-512, GCC 12 takes the copying of an empty optional for a use of its value.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+  Summary regret(Round round = {}) const { return summary(Metric::regret, round); }
+  Summary realised_regret(Round round = {}) const {
+    return summary(Metric::realised_regret, round);
+  }
+  Summary best_arm_share(Round round = {}) const { return summary(Metric::best_arm_share, round); }
+  Summary sample_regret(Round round = {}) const { return summary(Metric::sample_regret, round); }
+#pragma GCC diagnostic pop
+
+  Summary summary(Metric metric, Round round = {}) const {
+    if (!has(metric)) refuse("RunOptions::sample_regret", "set to measure it", "false");
+    const auto found = std::find(rounds_.begin(), rounds_.end(), round.value_or(horizon()));
+    if (found == rounds_.end()) {
+      refuse("round", "the horizon or one listed in RunOptions::at", std::to_string(*round));
+    }
+    const auto column = static_cast<std::size_t>(found - rounds_.begin());
+    std::vector<double> values(runs_);
+    for (std::size_t run = 0; run < runs_; ++run) {
+      values[run] = figures_[offset(run, column) + static_cast<std::size_t>(metric)];
+    }
+    return Summary(std::move(values));
+  }
+
+  /// A summary for each of rounds().
+  std::vector<Summary> curve(Metric metric = Metric::regret) const {
+    std::vector<Summary> points;
+    points.reserve(rounds_.size());
+    for (const std::uint64_t round : rounds_) points.push_back(summary(metric, round));
+    return points;
+  }
+
+  /// Each arm's pulls by the horizon, averaged over runs.
+  std::vector<double> mean_pulls() const {
+    std::vector<double> means;
+    means.reserve(pulls_.size());
+    for (const std::uint64_t total : pulls_) {
+      means.push_back(static_cast<double>(total) / static_cast<double>(runs_));
+    }
+    return means;
+  }
+
+  /// For back ends. The pulls are integers, so the order in which blocks come does not show.
+  void add(const Block& block) {
+    const std::size_t row = offset(1, 0);
+    if (block.figures.size() != block.runs.size() * row || block.pulls.size() != pulls_.size())
+      refuse("a block of runs", "in the shape of its result", "another");
+    for (std::size_t i = 0; i < block.runs.size(); ++i) {
+      const std::size_t run = require_count("a block's run", block.runs[i], 0, runs_ - 1);
+      std::copy_n(&block.figures[i * row], row, &figures_[offset(run, 0)]);
+    }
+    for (std::size_t arm = 0; arm < pulls_.size(); ++arm) pulls_[arm] += block.pulls[arm];
+  }
+
+  void mark_from_older_rule() { from_older_rule_ = true; }
+
+  bool operator==(const Result&) const = default;
+
+ private:
+  std::size_t offset(std::size_t run, std::size_t column) const {
+    return (run * rounds_.size() + column) * metrics_;
+  }
+
+  std::vector<std::uint64_t> rounds_;
+  std::size_t runs_;
+  std::uint64_t seed_;
+  std::size_t metrics_;
+  std::vector<double> figures_;
+  std::vector<std::uint64_t> pulls_;
+  bool from_older_rule_ = false;
+};
+
+/// a - b, run by run. Under one seed both met the same rewards, so the error is often much smaller
+/// than either's own.
+inline Summary paired_difference(const Result& a, const Result& b, Metric metric = Metric::regret,
+                                 Result::Round round = {}) {
+  if (a.runs() != b.runs() || a.seed() != b.seed() || (!round && a.horizon() != b.horizon())) {
+    throw std::invalid_argument("a paired difference needs the same runs, seed and round in both");
+  }
+  std::vector<double> differences = a.summary(metric, round).values;
+  const std::vector<double> others = b.summary(metric, round).values;
+  for (std::size_t run = 0; run < others.size(); ++run) differences[run] -= others[run];
+  return Summary(std::move(differences));
+}
+
+}  // namespace pullarm

@@ -1,0 +1,63 @@
+// A few runs that advance together, round by round.
+#pragma once
+
+#include <pullarm/core/arms.hpp>
+#include <pullarm/engine/storage.hpp>
+
+namespace pullarm::detail {
+
+inline constexpr std::size_t most_runs_in_group = 32;
+
+/// Each run meets the arms in its own random order, and an arm's place in that order is its slot.
+/// Policies start from slot 0 and break ties for the lowest slot, so no arm is favoured.
+template <class Storage>
+class BasicRunGroup {
+ public:
+  PULLARM_HOST_DEVICE BasicRunGroup(std::uint64_t seed, std::size_t first_run, std::size_t runs,
+                                    std::size_t arms, const Storage& storage = {})
+      : seed_(seed),
+        first_run_(first_run),
+        runs_(runs),
+        arms_(arms),
+        order_(zeros<std::uint32_t>(storage, runs * arms)),
+        slots_(zeros<std::uint32_t>(storage, runs * arms)) {
+    for (std::size_t run = 0; run < runs; ++run) {
+      engine(run, Purpose::arm_order).permute(order_, arms, run * arms);
+      for (std::uint32_t slot = 0; slot < arms; ++slot)
+        slots_[run * arms + arm_in(run, slot)] = slot;
+    }
+  }
+
+  PULLARM_INLINE std::uint64_t seed() const { return seed_; }
+  PULLARM_INLINE std::size_t first_run() const { return first_run_; }
+  PULLARM_INLINE std::size_t runs() const { return runs_; }
+  PULLARM_INLINE std::size_t arms() const { return arms_; }
+
+  /// `run` counts from the group's first, here and wherever a group is concerned.
+  PULLARM_INLINE std::size_t arm_in(std::size_t run, std::size_t slot) const {
+    return order_[run * arms_ + slot];
+  }
+  PULLARM_INLINE std::size_t slot_of(std::size_t run, std::size_t arm) const {
+    return slots_[run * arms_ + arm];
+  }
+
+  PULLARM_INLINE Engine engine(std::size_t run, Purpose purpose, std::size_t arm = 0,
+                               std::uint64_t index = 0) const {
+    return Engine(seed_, first_run_ + run, purpose, arm, index);
+  }
+
+ private:
+  std::uint64_t seed_;
+  std::size_t first_run_, runs_, arms_;
+  ArrayIn<Storage, std::uint32_t> order_, slots_;
+};
+
+using RunGroup = BasicRunGroup<Heap>;
+
+/// What passes between the policy and the arms in a round: a slot and a reward for each run.
+struct RoundPulls {
+  alignas(64) std::uint32_t slots[most_runs_in_group]{};
+  alignas(64) double rewards[most_runs_in_group]{};
+};
+
+}  // namespace pullarm::detail

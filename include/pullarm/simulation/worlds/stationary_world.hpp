@@ -1,0 +1,126 @@
+// The arms' side of a group of runs, where each arm's distribution stays the same.
+#pragma once
+#include <pullarm/numeric/batch.hpp>
+#include <pullarm/simulation/worlds/pull_counts.hpp>
+#include <pullarm/simulation/worlds/stationary_draws.hpp>
+
+namespace pullarm::detail {
+
+template <class A>
+class StationaryWorld : public PullCounts {
+  using Instance = typename InstanceOf<A>::type;
+
+  // A reward depends only on (run, arm, pull number), so an arm's next rewards can be drawn
+  // together, in full lanes and with no gather of its parameters.
+  static constexpr bool draws_ahead = TransformsUniform<Instance, Batch>;
+  static constexpr std::size_t ahead = rewards_in_set;
+
+ public:
+  StationaryWorld(const A& arms, const RunGroup& group)
+      : PullCounts(group, arms.rewards()),
+        shared_(arms),
+        drawn_(draws_ahead ? group.runs() * group.arms() : 0) {
+    for (std::size_t run = 0; run < group.runs(); ++run) {
+      if constexpr (RandomArms<A>)
+        instances_.push_back(draw_instance(arms, group.seed(), group.first_run() + run));
+      best_[run] = run > 0 && !RandomArms<A> ? best_[0] : best_mean(instance(run));
+    }
+  }
+
+  void pull(std::uint64_t /*t*/, RoundPulls& round) {
+    const std::size_t arms = group().arms();
+    const std::size_t runs = group().runs();
+    std::uint64_t* const pulls = all_pulls();
+    [[maybe_unused]] const Drawn* const drawn = drawn_.data();
+    for (std::size_t run = 0, first = 0; run < runs; ++run, first += arms) {
+      const std::size_t slot = round.slots[run];
+      const std::uint64_t earlier = pulls[first + slot]++;
+      double reward = 0;
+      if constexpr (draws_ahead) {
+        if (earlier % ahead == 0) [[unlikely]] {
+          draw_ahead(run, slot, earlier);
+        }
+        reward = drawn[first + slot].rewards[earlier % ahead];
+      } else {
+        reward = draw_one(run, slot, earlier);
+      }
+      round.rewards[run] = reward;
+    }
+    for (std::size_t run = 0; run < runs; run += lanes<Batch>) {
+      using Ops = NumberOps<Batch>;
+      const Batch missed = Ops::load(best_ + run) - Ops::load(round.rewards + run);
+      Ops::store(shortfall_ + run, Ops::load(shortfall_ + run) + missed);
+    }
+  }
+
+  RunTotals totals(std::size_t run) const {
+    RunTotals so_far{.realised_regret = shortfall_[run]};
+    // In the arms' own order, so that runs with the same pulls have exactly the same regret.
+    for (std::size_t arm = 0; arm < group().arms(); ++arm) {
+      const auto count = static_cast<double>(pulls(run, group().slot_of(run, arm)));
+      so_far.count(count, instance(run).mean(arm), best_[run]);
+    }
+    return so_far;
+  }
+
+ private:
+  struct alignas(64) Drawn {
+    double rewards[ahead];
+  };
+
+  const Instance& instance(std::size_t run) const {
+    if constexpr (RandomArms<A>) {
+      return instances_[run];
+    } else {
+      return shared_;
+    }
+  }
+
+  PULLARM_NOINLINE double draw_one(std::size_t run, std::size_t slot, std::uint64_t earlier) const {
+    const std::size_t arm = group().arm_in(run, slot);
+    Engine engine = group().engine(run, Purpose::reward, arm, earlier);
+    return admitted(arm, pullarm::pull(instance(run), arm, engine));
+  }
+
+  // A whole set of rewards, from the uniforms that reward_uniform gives one at a time.
+  PULLARM_NOINLINE PULLARM_FLATTEN void draw_ahead(std::size_t run, std::size_t slot,
+                                                   std::uint64_t earlier) {
+    using Wide = Bits<Batch>;
+    constexpr std::size_t half = ahead / 2;
+    const std::size_t arm = group().arm_in(run, slot);
+    double* drawn = drawn_[run * group().arms() + slot].rewards;
+    const Wide lane = NumberOps<Batch>::generate_bits([](std::uint64_t index) { return index; });
+    const auto owner =
+        Stream<double>::at(0, group().first_run() + run, Purpose::reward, arm, 0).owner;
+    const auto streams = [&](std::size_t i) {
+      return Stream<Batch>{group().seed(), Wide(owner),
+                           lane + Wide(earlier / 2 + i * lanes<Batch>)};
+    };
+    const auto uniforms = uniforms_of<Batch, half / lanes<Batch>>(streams);
+    // Stored only at the end, so that the arm's parameters can stay in registers.
+    const Instance& arms = instance(run);
+    constexpr std::size_t batches = ahead / lanes<Batch>;
+    Batch rewards[batches];
+    Mask<Batch> inside(true);
+    PULLARM_UNROLL(8)
+    for (std::size_t i = 0; i < batches; ++i) {
+      const TwoDraws<Batch>& pair = uniforms[i % uniforms.size()];
+      rewards[i] = arms.reward(arm, i < uniforms.size() ? pair.first : pair.second);
+      inside = inside & (rewards[i] >= range().low()) & (rewards[i] <= range().high());
+    }
+    PULLARM_UNROLL(8)
+    for (std::size_t i = 0; i < batches; ++i) {
+      NumberOps<Batch>::store(drawn + i * lanes<Batch>, rewards[i]);
+    }
+    for (std::size_t i = 0; i < ahead && math::any<Batch>(!inside); ++i) admitted(arm, drawn[i]);
+  }
+
+  const A& shared_;
+  std::vector<Instance> instances_;
+
+  std::vector<Drawn> drawn_;
+  alignas(64) double best_[most_runs_in_group]{};
+  alignas(64) double shortfall_[most_runs_in_group]{};
+};
+
+}  // namespace pullarm::detail

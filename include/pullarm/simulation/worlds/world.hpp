@@ -1,0 +1,66 @@
+// Picks the arms' side of a group of runs from the concept that the arms meet.
+#pragma once
+#include <pullarm/simulation/worlds/adversarial_world.hpp>
+#include <pullarm/simulation/worlds/changing_world.hpp>
+#include <pullarm/simulation/worlds/stationary_world.hpp>
+#include <variant>
+
+namespace pullarm::detail {
+
+/// At most: an arm's slot, pulls and rewards drawn ahead in one run.
+inline constexpr std::size_t world_bytes_an_arm = 16 + 8 * rewards_in_set;
+
+template <class A>
+struct WorldFor {
+  using type = StationaryWorld<A>;
+};
+
+template <ChangingArms A>
+struct WorldFor<A> {
+  using type = ChangingWorld<A>;
+};
+template <class A>
+requires ObliviousArms<A> || AdaptiveArms<A>
+struct WorldFor<A> {
+  using type = AdversarialWorld<A>;
+};
+
+template <class A>
+using World = typename WorldFor<A>::type;
+
+template <class A, class Variant>
+class AlternativeWorld;
+
+/// One predictable switch a round serves the whole group.
+template <class A, class... Alternatives>
+class AlternativeWorld<A, std::variant<Alternatives...>> {
+  using Worlds = std::variant<World<Alternatives>...>;
+
+ public:
+  AlternativeWorld(const A& arms, const RunGroup& group)
+      : world_(std::visit(
+            [&]<class Chosen>(const Chosen& chosen) {
+              return Worlds(std::in_place_type<World<Chosen>>, chosen, group);
+            },
+            arms.alternatives())) {}
+
+  PULLARM_NOINLINE void pull(std::uint64_t t, RoundPulls& round) {
+    std::visit([&](auto& world) { world.pull(t, round); }, world_);
+  }
+  std::uint64_t pulls(std::size_t run, std::size_t slot) const {
+    return std::visit([&](const auto& world) { return world.pulls(run, slot); }, world_);
+  }
+  RunTotals totals(std::size_t run) const {
+    return std::visit([&](const auto& world) { return world.totals(run); }, world_);
+  }
+
+ private:
+  Worlds world_;
+};
+
+template <AlternativeArms A>
+struct WorldFor<A> {
+  using type = AlternativeWorld<A, std::remove_cvref_t<decltype(std::declval<A>().alternatives())>>;
+};
+
+}  // namespace pullarm::detail
