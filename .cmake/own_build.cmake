@@ -1,6 +1,5 @@
 # Settings for our own programs. None of them reaches a project that uses pullarm.
 set(PULLARM_ARCH native CACHE STRING "The -march of our own programs; empty for none")
-option(PULLARM_OPENMP "Use OpenMP for threads, rather than the standard library's" ON)
 option(PULLARM_WERROR "Make warnings errors, as CI does" OFF)
 option(PULLARM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(CMAKE_CXX_STANDARD 20)
@@ -32,8 +31,4 @@ target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm_warnings)
 if(PULLARM_ARCH)
   target_compile_options(pullarm_own INTERFACE
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-march=${PULLARM_ARCH})
-endif()
-if(PULLARM_OPENMP)
-  find_package(OpenMP REQUIRED)
-  target_link_libraries(pullarm_own INTERFACE OpenMP::OpenMP_CXX)
 endif()

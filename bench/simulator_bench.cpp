@@ -19,7 +19,7 @@ void add(const std::string& name, const std::string& policy, const MakeArms& mak
          RunOptions options) {
   options.threads = std::max<std::size_t>(options.threads, 1);
   const auto time = [=](benchmark::State& state) {
-    const io::AnyArms arms = make_arms();
+    const auto arms = std::make_shared<const io::AnyArms>(make_arms());
     const BuiltInPolicy chosen = parse_policy(policy);
     for ([[maybe_unused]] auto iteration : state) {
       const Plan plan = command::plan_for(chosen, arms, options);

@@ -1,4 +1,4 @@
-// The papers' policies built as a user's project may be: with no -march flag and no OpenMP.
+// The papers' policies built as a user's project may be: with no -march flag.
 #include <pullarm/pullarm.hpp>
 
 #include "../timing.hpp"

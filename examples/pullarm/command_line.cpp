@@ -137,7 +137,7 @@ int parse_and_run(Output output, const BackEnds& back_ends) {
   request.sweep = sweeping->parsed();
   if (simulating->parsed() || sweeping->parsed()) {
     simulate(request, output, back_ends);
-  } else if (back_ends.ranks != nullptr && !back_ends.ranks->first()) {
+  } else if (!is_first(back_ends.ranks)) {
     return 0;
   } else if (showing->parsed()) {
     show_arms(request.arms, request.table, output);

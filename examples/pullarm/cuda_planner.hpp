@@ -10,13 +10,14 @@ namespace pullarm::command {
 
 struct CudaPlanner {
   void (*check_arms)(const io::AnyArms&);
-  Plan (*plan)(const BuiltInPolicy&, const io::AnyArms&, const RunOptions&);
+  Plan (*plan)(const BuiltInPolicy&, const std::shared_ptr<const io::AnyArms>&, const RunOptions&);
 
   /// `On` is Cuda, or the tests' stand-in for it.
   template <BackEnd On>
   static CudaPlanner on() {
     return {[](const io::AnyArms& arms) { detail::check_device_arms(arms); },
-            [](const BuiltInPolicy& policy, const io::AnyArms& arms, const RunOptions& options) {
+            [](const BuiltInPolicy& policy, const std::shared_ptr<const io::AnyArms>& arms,
+               const RunOptions& options) {
               return std::visit([&](const auto& chosen) { return On::plan(chosen, arms, options); },
                                 policy);
             }};

@@ -10,10 +10,12 @@ namespace pullarm::command {
 inline constexpr std::size_t planner_parts = PULLARM_PLANNER_PARTS;
 
 template <std::size_t Part>
-Plan plan_in_part(const BuiltInPolicy& policy, const io::AnyArms& arms, const RunOptions& options);
+Plan plan_in_part(const BuiltInPolicy& policy, const std::shared_ptr<const io::AnyArms>& arms,
+                  const RunOptions& options);
 
 template <std::size_t Part = 0>
-Plan plan_for(const BuiltInPolicy& policy, const io::AnyArms& arms, const RunOptions& options) {
+Plan plan_for(const BuiltInPolicy& policy, const std::shared_ptr<const io::AnyArms>& arms,
+              const RunOptions& options) {
   if constexpr (Part + 1 < planner_parts) {
     if (policy.index() % planner_parts != Part) return plan_for<Part + 1>(policy, arms, options);
   }

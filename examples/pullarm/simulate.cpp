@@ -130,7 +130,8 @@ std::vector<Pass> passes_for(const std::vector<std::uint64_t>& horizons,
   return passes;
 }
 
-using Planner = Plan (*)(const BuiltInPolicy&, const io::AnyArms&, const RunOptions&);
+using Planner = Plan (*)(const BuiltInPolicy&, const std::shared_ptr<const io::AnyArms>&,
+                         const RunOptions&);
 
 Planner planner_for(const SimulateRequest& request, const io::AnyArms& arms,
                     const BackEnds& back_ends) {
@@ -149,7 +150,7 @@ Planner planner_for(const SimulateRequest& request, const io::AnyArms& arms,
 
 void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends) {
   Ranks* const ranks = back_ends.ranks;
-  const bool prints = ranks == nullptr || ranks->first();
+  const bool prints = is_first(ranks);
   const auto horizons = parse_counts("--horizon", request.horizons, limits::horizon);
   if (horizons.empty()) refuse("--horizon", "a number of rounds", "none");
   const auto at = parse_counts("--at", request.at, horizons.back());
@@ -181,7 +182,8 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   for (const Cell& cell : cells) {
     const std::string label = cell.policy.joined();
     const auto policy = for_option("--policy", [&] { return parse_policy(label); });
-    const auto planner = [policy, label, plan](const io::AnyArms& arms, const RunOptions& chosen) {
+    const auto planner = [policy, label, plan](const std::shared_ptr<const io::AnyArms>& arms,
+                                               const RunOptions& chosen) {
       chosen.reported_rounds();
       return for_option("--policy " + label, [&] { return plan(policy, arms, chosen); });
     };

@@ -5,13 +5,16 @@
 namespace pullarm::test {
 
 inline Result run(const std::string& policy, const io::AnyArms& arms, const RunOptions& options) {
-  const Plan plan = command::plan_for(parse_policy(policy), arms, options);
+  const Plan plan =
+      command::plan_for(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options);
   return run_plans({&plan, 1}, options).front();
 }
 
 inline std::vector<Pull> trace(const std::string& policy, const io::AnyArms& arms,
                                const RunOptions& options, std::size_t run = 0) {
-  return trace_plan(command::plan_for(parse_policy(policy), arms, options), options, run);
+  return trace_plan(
+      command::plan_for(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options),
+      options, run);
 }
 
 inline std::vector<std::size_t> arms_of(const std::vector<Pull>& pulls) {

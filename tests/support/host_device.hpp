@@ -2,6 +2,8 @@
 // memory of its own, so everything but CUDA's calls and the warp's shared clock is tested with no
 // GPU.
 #pragma once
+#include <pullarm/simulation/play/play_group.hpp>
+
 #include "cuda_planner.hpp"
 
 namespace pullarm::test {
@@ -11,11 +13,11 @@ struct HostRuntime {
   static inline std::size_t held = 0, launches = 0;
 
   struct Warp {
-    template <class Tick>
+    template <class Now>
     struct Clock {
-      static Tick tick(std::uint64_t t, const auto& player) { return player.tick(t); }
+      static Now clock(std::uint64_t t, const auto& player) { return player.clock(t); }
     };
-    static void add(std::uint64_t* total, std::uint64_t count) { *total += count; }
+    using Add = detail::AddAlone;
   };
 
   /// A device's new memory is not zeroed either.

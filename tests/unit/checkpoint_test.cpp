@@ -208,7 +208,9 @@ TEST_CASE("the ranks' jobs are the runs that are left, each once") {
                                         std::vector<bool>(1 + engine.below(200)));
     const double density = engine.uniform() * engine.uniform();
     for (std::vector<bool>& runs : done) {
-      plans.push_back({1, std::size_t{1} << engine.below(6), 1 + engine.below(5000), 1, {}});
+      Plan& plan = plans.emplace_back();
+      plan.width = std::size_t{1} << engine.below(6);
+      plan.rows = 1 + engine.below(5000);
       std::generate(runs.begin(), runs.end(), [&] { return engine.uniform() < density; });
     }
     const std::size_t own = 1 + engine.below(3);

@@ -13,14 +13,16 @@ namespace {
 
 Result run_on(const CudaPlanner& device, const std::string& policy, const io::AnyArms& arms,
               const RunOptions& options) {
-  const Plan plan = device.plan(parse_policy(policy), arms, options);
+  const Plan plan =
+      device.plan(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options);
   return run_plans({&plan, 1}, options).front();
 }
 
 const CudaPlanner* real_gpu() {
 #ifdef PULLARM_WITH_CUDA
   try {
-    command::cuda_planner()->plan(Ucb1{}, BernoulliArms{0.5}, {.horizon = 1});
+    command::cuda_planner()->plan(Ucb1{}, std::make_shared<const io::AnyArms>(BernoulliArms{0.5}),
+                                  {.horizon = 1});
     return command::cuda_planner();
   } catch (const std::runtime_error& error) {
     if (!contains(error.what(), "no CUDA device")) throw;
@@ -173,7 +175,7 @@ TEST_CASE("what a device cannot play is refused by name") {
   CHECK(contains(complaint("movielens", "bayes-ucb"), "bayes-ucb cannot run on a GPU"));
   CHECK(contains(complaint("pareto:1/3", "ucb1"), "--arms pareto: DistributionArms cannot run"));
   CHECK(contains(complaint("piecewise:bernoulli:0@5:bernoulli:1", "ucb1"), "--arms piecewise"));
-  CHECK_REFUSED(HostDevice::plan(RootGreedy{}, SlopesInVector{}, {.horizon = 1}),
+  CHECK_REFUSED(Simulator(RootGreedy{}, SlopesInVector{}, HostDevice{}).run({.horizon = 1}),
                 "SlopesInVector cannot run on a GPU: it is not trivially copyable");
   CHECK(contains(command_line(sweep).err, "no CUDA back end"));
 }

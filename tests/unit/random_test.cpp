@@ -1,8 +1,8 @@
 #include <Random123/philox.h>
 
 #include <boost/math/distributions/normal.hpp>
-#include <pullarm/engine/record_table.hpp>
 #include <pullarm/numeric/batch.hpp>
+#include <pullarm/numeric/fields.hpp>
 #include <pullarm/random/discrete.hpp>
 #include <pullarm/random/engine.hpp>
 #include <pullarm/random/normal.hpp>

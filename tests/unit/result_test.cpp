@@ -21,12 +21,13 @@ TEST_CASE("a summary has NumPy's mean, sd and quantiles") {
 }
 
 TEST_CASE("sums stay exact past 2^32 pulls and accurate near 1e9") {
-  using Sums = detail::Sums<UcbTuned::Rule, double>;
+  using Sums = detail::SumsOf<UcbTuned::Rule, double>;
   const double shift = 1e9 - 1;
   const auto one = [&](double reward) {
-    return Sums::of({}, {reward, reward - shift, 0, 1, 0.5, 1});
+    return Sums::of(UcbTuned::Rule{}, {reward, reward - shift, 0, 1, 0.5, 1});
   };
-  const auto stats = ((one(1e9 - 1) + one(1e9 + 1)) * 0x1p32 + one(1e9)).stats(0, shift);
+  const auto stats =
+      ((one(1e9 - 1) + one(1e9 + 1)) * 0x1p32 + one(1e9)).template stats<UcbTuned::Rule>(0, shift);
   CHECK(stats.pulls == 0x1p33 + 1);
   CHECK(stats.mean() == 1e9);
   CHECK(stats.variance() == doctest::Approx(1).epsilon(1e-9));

@@ -1,7 +1,7 @@
 // The standard policies against transcriptions of their formulas, and exact probabilities.
 #include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/gamma.hpp>
-#include <pullarm/engine/record_table.hpp>
+#include <pullarm/numeric/fields.hpp>
 
 #include "support/replay.hpp"
 

@@ -80,7 +80,8 @@ double pooled_index(const Rule& rule, const Samples& rewards, double t) {
                      0});
   }
   const auto load = [&](std::size_t arm) { return stats[arm]; };
-  const auto all = detail::all_arms<double>(stats.size(), load, detail::RunsInLanes{});
+  const detail::EveryArm every_arm{stats.size()};
+  const auto all = detail::all_arms<double>(every_arm, load);
   return rule.arm_terms(stats[0], rule.pool(t, all));
 }
 

@@ -4,6 +4,7 @@
 #include <pullarm/core/rule_members.hpp>
 #include <pullarm/random/engine.hpp>
 #include <pullarm/random/gamma.hpp>
+#include <span>
 
 namespace pullarm {
 
@@ -12,6 +13,9 @@ template <class Rule, class Real>
 concept RuleOver = detail::has_arm_terms<Rule> && detail::TalliesOver<Rule, Real> &&
     detail::PoolsOver<Rule, Real> && detail::HasTermsOver<Rule, Real> && detail::KeepsTime<Rule> &&
     detail::SharesOver<Rule, Real> && detail::ScoresOver<Rule, Real> && detail::HasScore<Rule>;
+
+/// All the arms, in a random order of one run's own.
+using ArmOrder = std::span<const std::uint32_t>;
 
 /// An algorithm that keeps its own state. It is copied for each run.
 template <class Rule>

@@ -1,11 +1,9 @@
 // Storage for a struct of numbers, as [row][field][lane].
 #pragma once
 #include <algorithm>
-#include <array>
-#include <pullarm/core/arm_stats.hpp>
 #include <pullarm/engine/storage.hpp>
+#include <pullarm/numeric/fields.hpp>
 #include <span>
-#include <vector>
 
 namespace pullarm::detail {
 
@@ -19,55 +17,26 @@ struct RowPerLane {
   const std::uint32_t* index;
 };
 
-template <class Record, Number Real>
-inline constexpr std::size_t field_count = std::is_empty_v<Record> ? 0
-                                                                   : sizeof(Record) / sizeof(Real);
-
-template <Number Real, class Record>
-PULLARM_INLINE Real field(const Record& record, std::size_t index) {
-  Real value;
-  memcpy(static_cast<void*>(&value), reinterpret_cast<const char*>(&record) + index * sizeof(Real),
-         sizeof(Real));
-  return value;
-}
-
-template <class Record, Number Real>
-PULLARM_INLINE void set_field(Record& record, std::size_t index, const Real& value) {
-  memcpy(reinterpret_cast<char*>(&record) + index * sizeof(Real), &value, sizeof(Real));
-}
-
-template <class Record, Number Real, class ValueOfField>
-PULLARM_INLINE Record make_record(ValueOfField value_of) {
-  Record record;
-  constexpr std::size_t fields = field_count<Record, Real>;
-  PULLARM_UNROLL(16)
-  for (std::size_t index = 0; index != fields; ++index)
-    set_field<Record, Real>(record, index, value_of(index));
-  return record;
-}
+/// Where there is one lane.
+inline std::size_t index_of(Row row) { return row.index; }
+inline std::size_t index_of(RowPerLane row) { return *row.index; }
 
 template <Number Real>
-PULLARM_INLINE std::array<double, lanes<Real>> lanes_of(const Real& value) {
-  std::array<double, lanes<Real>> values;
-  NumberOps<Real>::store(values.data(), value);
-  return values;
-}
+struct alignas(sizeof(Real)) TableCell {
+  double lane[lanes<Real>];
+};
 
 template <class Record, Number Real, class Storage = Heap>
 class RecordTable {
-  static_assert(std::is_trivially_copyable_v<Record> &&
-                    (std::is_empty_v<Record> || sizeof(Record) % sizeof(Real) == 0),
-                "pullarm: a rule's terms and tally must be a Real or a plain struct of Reals");
   static constexpr std::size_t fields = field_count<Record, Real>;
 
  public:
   RecordTable() = default;
   PULLARM_INLINE RecordTable(const Storage& storage, std::size_t rows, std::size_t most_rows = 0)
-      : cells_(storage.template array<Cell>(rows * fields, std::max(rows, most_rows) * fields)) {}
+      : cells_(storage.template array<TableCell<Real>>(rows * fields,
+                                                       std::max(rows, most_rows) * fields)) {}
 
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE void resize(std::size_t rows) {
-    cells_.resize(rows * fields);
-  }
+  PULLARM_INLINE void resize(std::size_t rows) { Storage::resize(cells_, rows * fields); }
 
   void reserve(std::size_t rows) { cells_.reserve(rows * fields); }
 
@@ -115,10 +84,7 @@ class RecordTable {
   }
 
  private:
-  struct alignas(sizeof(Real)) Cell {
-    double lane[lanes<Real>];
-  };
-  ArrayIn<Storage, Cell> cells_;
+  ArrayIn<Storage, TableCell<Real>> cells_;
 };
 
 }  // namespace pullarm::detail

@@ -1,23 +1,9 @@
-// Passes over a table of terms, a row at a time. A row is one arm in several runs for the
-// simulator, and several arms of one run for an agent.
+// Passes over a table of terms, a row at a time, in either layout.
 #pragma once
-#include <pullarm/core/rule_members.hpp>
-#include <pullarm/engine/record_table.hpp>
+#include <pullarm/engine/layouts.hpp>
 #include <pullarm/random/bulk_draws.hpp>
 
 namespace pullarm::detail {
-
-/// The largest score so far in each lane and its row. The earliest row wins a tie.
-template <Number Real>
-struct Leader {
-  Real score{-infinity};
-  Real row{0.0};
-
-  PULLARM_INLINE void offer(const Real& candidate, const Real& candidate_row) {
-    row = math::select(candidate > score, candidate_row, row);
-    score = math::max(candidate, score);
-  }
-};
 
 /// Calls visit(row, score) for each row in order. Row r's draws come from random.for_arm(r * step).
 template <class Rule, Number Real, class Storage, class Context, class Visit>
@@ -51,38 +37,38 @@ PULLARM_INLINE void for_each_score(const Rule& rule,
   }
 }
 
-/// What `pool` and `round_terms` are given: sums and maxima over all the arms.
-/// `load(row)` gives a row, `mask(row, value, neutral)` hides arms that take no part, and
-/// `finish(value, combine)` folds the lanes where they belong to one run.
-template <Number Real, class Load, class Layout>
+/// What `pool` and `round_terms` are given: sums and maxima over all the arms on offer.
+template <class Layout, class LoadRow>
 struct AllArms {
+  using Real = typename Layout::Lanes;
+
   std::size_t rows;
-  Load load;
-  Layout layout;
+  LoadRow load;
+  const typename Layout::Offer& offer;
 
   template <class F>
   PULLARM_INLINE Real sum(F of_arm) const {
-    return reduce(of_arm, 0.0, [](const auto& a, const auto& b) { return a + b; });
+    return reduce(of_arm, 0.0, math::Plus{});
   }
   template <class F>
   PULLARM_INLINE Real max(F of_arm) const {
-    return reduce(of_arm, -infinity, [](const auto& a, const auto& b) { return math::max(a, b); });
+    return reduce(of_arm, -infinity, math::Larger{});
   }
 
  private:
   template <class F, class Combine>
   PULLARM_INLINE Real reduce(F of_arm, double neutral, Combine combine) const {
     Real total(neutral);
-    for (std::size_t row = 0; row < rows; ++row) {
-      total = combine(layout.mask(row, Real(of_arm(load(row))), neutral), total);
-    }
-    return layout.finish(total, combine);
+    for (std::size_t row = 0; row < rows; ++row)
+      total = combine(offer.hide(row, Real(of_arm(load(row))), neutral), total);
+    return Real(Layout::fold(total, combine));
   }
 };
 
-template <Number Real, class Load, class Layout>
-PULLARM_INLINE AllArms<Real, Load, Layout> all_arms(std::size_t rows, Load load, Layout layout) {
-  return {rows, load, layout};
+/// All of them, one at a time, where load(slot) gives a PerRun's worth.
+template <Number Real, class Load>
+PULLARM_INLINE AllArms<RunsInLanes<Real>, Load> all_arms(const EveryArm& arms, Load load) {
+  return {arms.slots, load, arms};
 }
 
 }  // namespace pullarm::detail

@@ -21,9 +21,15 @@ struct Heap {
 
   /// Zeros, which may later be resized up to `capacity`.
   template <class T>
-  PULLARM_HOST_DEVICE Array<T> array(std::size_t size, std::size_t capacity) const {
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE Array<T> array(std::size_t size,
+                                                      std::size_t capacity) const {
     if (arena_bytes != nullptr) *arena_bytes += padded_bytes<T>(capacity);
     return Array<T>(size);
+  }
+
+  template <class T>
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE static void resize(Array<T>& array, std::size_t size) {
+    array.resize(size);
   }
 };
 
@@ -57,6 +63,11 @@ struct Arena {
     T* const first = reinterpret_cast<T*>(*next) + lane;
     *next += padded_bytes<T>(capacity) * warp_size;
     return {first, size};
+  }
+
+  template <class T>
+  static PULLARM_INLINE void resize(Array<T>& array, std::size_t size) {
+    array.resize(size);
   }
 };
 

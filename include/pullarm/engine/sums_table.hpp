@@ -4,21 +4,22 @@
 #include <optional>
 #include <pullarm/core/forgetting.hpp>
 #include <pullarm/core/limits.hpp>
+#include <pullarm/engine/record_table.hpp>
 #include <pullarm/engine/sums.hpp>
 #include <utility>
 
 namespace pullarm::detail {
 
-template <class Rule, Number Real, class Storage = Heap, bool KeepsSquares = !IgnoresVariance<Rule>>
+template <class ArmSums, bool Forgets, class Storage = Heap>
 class SumsTable {
- public:
-  using ArmSums = Sums<Rule, Real, KeepsSquares>;
+  using Real = typename ArmSums::Value;
 
+ public:
   /// It will be given at most `horizon` rewards.
-  PULLARM_INLINE SumsTable(const Rule& rule, std::size_t arms,
-                           std::uint64_t horizon = limits::horizon, const Storage& storage = {})
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE SumsTable(const Forgetting& forgetting, std::size_t arms,
+                                                 std::uint64_t horizon, const Storage& storage)
       : arms_(arms),
-        forgetting_(forgetting_of(rule)),
+        forgetting_(forgetting),
         sums_(storage, arms),
         ring_(storage, 0, std::min(forgetting_.window, horizon)),
         ring_rows_(storage.template array<std::uint32_t>(
@@ -36,15 +37,23 @@ class SumsTable {
     return sums_.load(where);
   }
 
+  /// Over the arms that have a slot.
+  template <class Order>
+  ArmSums total(const Order& order) const {
+    ArmSums all = ArmSums::zero();
+    for (std::size_t slot = 0; slot < order.size(); ++slot) all = all + load(order.row_in(slot));
+    return all;
+  }
+
   /// Whether every arm's sums change in every round.
-  PULLARM_INLINE bool discounts() const { return has_forgetting<Rule> && forgetting_.discount < 1; }
+  PULLARM_INLINE bool discounts() const { return Forgets && forgetting_.discount < 1; }
 
   /// Adds a reward to sums that were `before`. Calls changed(rows, sums) for each arm that changes,
   /// or returns true if they all do.
   template <class Changed>
   PULLARM_INLINE bool add(RowPerLane pulled, const ArmSums& before, const ArmSums& reward,
                           Changed changed) {
-    if constexpr (has_forgetting<Rule>) {
+    if constexpr (Forgets) {
       if (discounts()) {
         fade([&](const ArmSums& sums) {
           const Mask<Real> faded = sums.pulls() < Forgetting::faded_pulls;
@@ -58,7 +67,7 @@ class SumsTable {
     const ArmSums after = before + reward;
     sums_.store(pulled, after);
     changed(pulled, after);
-    if constexpr (has_forgetting<Rule>) {
+    if constexpr (Forgets) {
       if (forgetting_.window > 0) slide(pulled, reward, changed);
       if (forgetting_.shift > 0) return restart_if_changed(pulled, before, reward);
     }
@@ -115,17 +124,8 @@ class SumsTable {
   }
 
   /// Whether an arm may have lost its last pull since this was last asked.
-  PULLARM_INLINE bool take_untried_warning() { return std::exchange(may_have_untried_, false); }
-
-  /// In each lane, the first row with no pulls remembered; `otherwise` where there is none.
-  PULLARM_INLINE Real first_untried(Real otherwise) {
-    if (!take_untried_warning()) return otherwise;
-    for (std::size_t row = arms_; row-- > 0;) {
-      const Mask<Real> untried = sums_.load(Row{row}).pulls() == 0.0;
-      otherwise = math::select(untried, static_cast<double>(row), otherwise);
-      may_have_untried_ = may_have_untried_ || math::any<Real>(untried);
-    }
-    return otherwise;
+  PULLARM_INLINE bool take_untried_warning() {
+    return Forgets && std::exchange(may_have_untried_, false);
   }
 
   template <class State>
@@ -199,8 +199,7 @@ class SumsTable {
     }
     std::sort(turns.begin(), turns.end());
     for (const auto& [turn, arm] : turns) {
-      ArmSums average = by_arm[arm] * (1 / by_arm[arm].pulls());
-      average.value[0] = 1;
+      const ArmSums average = (by_arm[arm] * (1 / by_arm[arm].pulls())).with_pulls(1);
       add(RowPerLane{&arm}, sums_.load(Row{arm}), average, [](RowPerLane, const ArmSums&) {});
     }
   }
@@ -218,7 +217,7 @@ class SumsTable {
 
   PULLARM_HOST_DEVICE PULLARM_NOINLINE void grow_ring() {
     ring_.resize(next_ + 1);
-    ring_rows_.resize((next_ + 1) * lanes<Real>);
+    Storage::resize(ring_rows_, (next_ + 1) * lanes<Real>);
   }
 
   PULLARM_INLINE bool restart_if_changed(RowPerLane pulled, const ArmSums& before,

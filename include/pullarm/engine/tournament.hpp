@@ -9,9 +9,9 @@ namespace pullarm::detail {
 
 class Tournament {
  public:
-  void reserve(std::size_t scores) { nodes_.reserve(2 * std::bit_ceil(scores)); }
+  PULLARM_NOINLINE void reserve(std::size_t scores) { nodes_.reserve(2 * std::bit_ceil(scores)); }
 
-  void build(std::span<const double> scores) {
+  PULLARM_NOINLINE void build(std::span<const double> scores) {
     leaves_ = std::bit_ceil(scores.size());
     nodes_.assign(2 * leaves_, {std::numeric_limits<std::int64_t>::min(), 0});
     for (std::size_t slot = 0; slot < scores.size(); ++slot)

@@ -47,10 +47,7 @@ inline std::size_t place_of(const std::string& value, std::vector<std::string>& 
 /// Each entry at every reported round; run with `.at = curve_rounds(horizon)`.
 inline LinePlot regret_curves(const Ranking& ranking, std::string_view title = "",
                               Band band = Band::se, Metric metric = Metric::regret) {
-  constexpr std::array names{"pseudo-regret", "realised regret", "share of pulls on the best arm",
-                             "regret against the best sample mean"};
-  LinePlot plot{detail::caption(title, ranking, band), "round",
-                names[static_cast<std::size_t>(metric)]};
+  LinePlot plot{detail::caption(title, ranking, band), "round", info_of(metric).label};
   for (const auto& [label, parameters, result] : ranking.entries) {
     Series& line = plot.series.emplace_back(Series{label});
     for (const std::uint64_t round : result.rounds()) {

@@ -29,6 +29,14 @@ PULLARM_INLINE Common<A, B> max(const A& a, const B& b) {
   return NumberOps<Real>::max(Real(a), Real(b));
 }
 
+/// max and + as objects, to fold with.
+struct Larger {
+  PULLARM_INLINE auto operator()(const auto& a, const auto& b) const { return math::max(a, b); }
+};
+struct Plus {
+  PULLARM_INLINE auto operator()(const auto& a, const auto& b) const { return a + b; }
+};
+
 template <Number Real>
 PULLARM_INLINE Real clamp(const Real& x, double low, double high) {
   return math::min(math::max(x, low), high);

@@ -41,6 +41,9 @@
 #define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
 #define PULLARM_FLATTEN __attribute__((flatten))
 
+// For code that runs once a simulation or less. It compiles several times faster.
+#define PULLARM_COLD __attribute__((cold))
+
 namespace pullarm {
 
 /// The operations that differ between number types. batch.hpp adds the SIMD specialisation.

@@ -7,7 +7,6 @@
 #include <pullarm/online/history/arm_estimate.hpp>
 #include <pullarm/online/history/merging.hpp>
 #include <pullarm/online/model/any_model.hpp>
-#include <pullarm/online/model/chooser.hpp>
 #include <pullarm/policies/auto.hpp>
 
 namespace pullarm {
@@ -90,7 +89,6 @@ class Agent {
     rebind(size() + 1);
     const std::size_t id = roster_.add(name, options_.seed);
     book_.resize(roster_.ids());
-    scratch_.tried_slots = std::min(scratch_.tried_slots, roster_.slot_of(id));
     // Importance-weighted totals grow with the game unless they are forgotten, so a newcomer must
     // not start from zero.
     if (model_->traits().weights_by_probability && model_->traits().merges)
@@ -103,7 +101,6 @@ class Agent {
     roster_.require_issued(id);
     if (roster_.removed(id)) return;
     rebind(require_count("the number of arms left", size() - 1, 1, limits::arms));
-    scratch_.tried_slots = std::min(scratch_.tried_slots, roster_.slot_of(id));
     roster_.remove(id);
     book_.drop_arm(id, telling().learner);
   }
@@ -119,7 +116,7 @@ class Agent {
 
   /// `count` different arms, each the choice among those left. All are outstanding.
   std::vector<std::size_t> select_top(std::size_t count) {
-    return top_of(scratch_.offer = roster_.everyone(), count);
+    return top_of(offer_ = roster_.everyone(), count);
   }
   std::vector<std::size_t> select_top(std::size_t count, Ids available) {
     return top_of(offer_of(available), count);
@@ -140,8 +137,10 @@ class Agent {
   Decision decide_at(double time, IdList available) { return decide_at(time, Ids(available)); }
 
   /// Each arm's chance of being the next choice.
-  Probabilities probabilities() { return probabilities_in(roster_.everyone()); }
-  Probabilities probabilities(Ids available) { return probabilities_in(offer_of(available)); }
+  Probabilities probabilities() { return model_->probabilities(request_for(roster_.everyone())); }
+  Probabilities probabilities(Ids available) {
+    return model_->probabilities(request_for(offer_of(available)));
+  }
 
   /// Choices that await a reward.
   std::uint64_t outstanding() const { return book_.outstanding(); }
@@ -187,14 +186,14 @@ class Agent {
   /// Withdraws a choice that was never acted on. Returns whether there was one.
   bool cancel(std::size_t arm) {
     roster_.require_issued(arm);
-    scratch_.tried_slots = 0;
+    model_->look_for_untried();
     return book_.settle_arm(telling(), arm, detail::no_reward);
   }
   bool cancel(const Decision& decision) {
     checks().require(decision);
     const detail::DecisionRecord* const record = book_.find(decision);
     if (record == nullptr || !record->is_open()) return false;
-    scratch_.tried_slots = 0;
+    model_->look_for_untried();
     book_.settle(telling().erased(), decision.round, detail::no_reward);
     return true;
   }
@@ -230,7 +229,7 @@ class Agent {
     for (std::vector<Outcome>& outcomes : counts) {
       for (Outcome& outcome : outcomes) outcome.value = facing(outcome.value);
     }
-    telling().learner.learn_counts(counts, total, 1 + model_->rewards() + book_.waiting().all);
+    telling().learner.learn_counts(counts, total);
   }
 
   /// Rewards that came for a removed arm, or for a decision that was settled or lost.
@@ -242,7 +241,10 @@ class Agent {
   /// outstanding. Processes that fork from one saved file get different streams by `worker`.
   Agent fork(std::uint32_t worker = 0) {
     require_merges();
-    return Agent(*this, book_.for_fork(), history_.forked(*model_, book_, worker));
+    Agent worker_agent(*this, book_.for_fork(), history_.forked(*model_, book_, worker));
+    if (model_->awaited() > 0) worker_agent.book_.tell_awaited(*worker_agent.model_);
+    worker_agent.model_->look_for_untried();
+    return worker_agent;
   }
 
   /// Learns what `other` has learnt. Any order and any number of merges give the same statistics.
@@ -251,7 +253,6 @@ class Agent {
     detail::merge_into({options_, roster_, problem_, *model_, book_, history_},
                        {other.options_, other.roster_, other.problem_, *other.model_, other.book_,
                         other.history_});
-    scratch_.tried_slots = 0;
   }
 
  private:
@@ -262,7 +263,9 @@ class Agent {
         model_(restored_model(policy, state.model)),
         book_(std::move(state.book), std::move(state.decisions), std::move(state.shared_changes),
               roster_.ids(), unreported()),
-        history_(std::move(state.history), *model_, options_.seed) {}
+        history_(std::move(state.history), *model_, options_.seed) {
+    book_.tell_awaited(*model_);
+  }
 
   Agent(const Agent& other, detail::DecisionBook book, detail::History history)
       : options_(other.options_),
@@ -320,24 +323,21 @@ class Agent {
     }
   }
 
-  PULLARM_HOST_INLINE auto chooser(const detail::Offer& offer) {
-    return detail::Chooser<std::remove_reference_t<decltype(*model_)>>{
-        *model_, roster_, book_.waiting(), options_, scratch_, offer, book_.round()};
+  PULLARM_HOST_INLINE detail::ChoiceRequest request_for(const detail::Offer& offer) const {
+    return {roster_, offer, options_, book_.round()};
   }
 
   detail::Offer& offer_of(Ids available) {
-    roster_.fill(scratch_.offer, available);
-    return scratch_.offer;
+    roster_.fill(offer_, available);
+    return offer_;
   }
 
   PULLARM_HOST_INLINE std::size_t select_from(const detail::Offer& offer) {
-    const auto choice = chooser(offer);
-    const detail::Mixture mixture = choice.mixture();
-    const std::size_t slot = choice.draw_from(mixture);
+    const detail::Choice choice = model_->select(request_for(offer));
+    const std::size_t id = roster_.id_in(choice.slot);
     if (options_.unreported) history_.advance(*model_, book_);
-    book_.select(*model_, roster_.id_in(slot),
-                 model_->traits().weights_by_probability ? mixture.chance_of(slot, offer) : 1);
-    return roster_.id_in(slot);
+    book_.select(*model_, id, choice.probability);
+    return id;
   }
 
   std::vector<std::size_t> top_of(detail::Offer& offer, std::size_t count) {
@@ -351,22 +351,8 @@ class Agent {
   }
 
   Decision decide_from(const detail::Offer& offer, double time = detail::no_time) {
-    const auto choice = chooser(offer);
-    detail::Mixture mixture = choice.mixture();
-    const std::size_t slot = choice.draw_from(mixture);
-    choice.estimate(mixture);
-    return book_.open(telling().erased(), roster_.id_in(slot), mixture.chance_of(slot, offer),
-                      !mixture.drawn, time);
-  }
-
-  Probabilities probabilities_in(const detail::Offer& offer) {
-    const auto choice = chooser(offer);
-    detail::Mixture mixture = choice.mixture();
-    choice.estimate(mixture);
-    Probabilities all{std::vector<double>(roster_.ids()), !mixture.drawn};
-    for (const std::size_t slot : offer.slots)
-      all.by_arm[roster_.id_in(slot)] = mixture.chance_of(slot, offer);
-    return all;
+    const auto [slot, probability, exact] = model_->decide(request_for(offer));
+    return book_.open(telling().erased(), roster_.id_in(slot), probability, exact, time);
   }
 
   template <class AgeOf, class Expired>
@@ -427,7 +413,7 @@ class Agent {
   Model model_;
   detail::DecisionBook book_;
   detail::History history_;
-  detail::ChooserScratch scratch_;
+  detail::Offer offer_;  ///< Kept, so that a choice among some of the arms allocates nothing.
 };
 
 }  // namespace pullarm

@@ -22,27 +22,29 @@ inline void check_cuda(cudaError_t status, const std::string& doing) {
 
 struct CudaWarp {
   /// The runs of a warp share each round's clock, so each works out one round in 32 for all.
-  template <class Tick>
+  template <class Now>
   struct Clock {
-    Tick own;
+    Now own;
 
     template <class Player>
-    __device__ Tick tick(std::uint64_t t, const Player& player) {
-      if (!player.has_costly_tick()) return player.tick(t);
+    __device__ Now clock(std::uint64_t t, const Player& player) {
+      if (!player.has_costly_clock()) return player.clock(t);
       const auto turn = static_cast<int>((t - 1) % warp_size);
-      if (turn == 0) own = player.tick(t + threadIdx.x);
-      std::uint32_t words[sizeof(Tick) / 4];
+      if (turn == 0) own = player.clock(t + threadIdx.x);
+      std::uint32_t words[sizeof(Now) / 4];
       memcpy(words, &own, sizeof own);
       for (std::uint32_t& word : words) word = __shfl_sync(0xffffffff, word, turn);
-      Tick shared;
+      Now shared;
       memcpy(&shared, words, sizeof shared);
       return shared;
     }
   };
 
-  static __device__ void add(std::uint64_t* total, std::uint64_t count) {
-    atomicAdd(reinterpret_cast<unsigned long long*>(total), count);
-  }
+  struct Add {
+    __device__ void operator()(std::uint64_t& total, std::uint64_t count) const {
+      atomicAdd(reinterpret_cast<unsigned long long*>(&total), count);
+    }
+  };
 };
 
 /// A block is one warp, and plays one job.

@@ -10,7 +10,7 @@ template <ExplainedPolicy P, ExplainedArms A, BackEnd On = Cpu>
 class Simulator {
  public:
   Simulator(P policy, A arms, On /*back_end*/ = {})
-      : policy_(std::move(policy)), arms_(std::move(arms)) {}
+      : policy_(std::move(policy)), arms_(std::make_shared<const A>(std::move(arms))) {}
 
   /// Throws std::invalid_argument, before any round is played, if a parameter is not valid.
   Result run(const RunOptions& options) const {
@@ -25,11 +25,11 @@ class Simulator {
   }
 
   const P& policy() const { return policy_; }
-  const A& arms() const { return arms_; }
+  const A& arms() const { return *arms_; }
 
  private:
   P policy_;
-  A arms_;
+  std::shared_ptr<const A> arms_;
 };
 
 }  // namespace pullarm

@@ -9,13 +9,20 @@ namespace pullarm {
 template <ExplainedArms A, BackEnd On = Cpu>
 class Study {
  public:
-  using Planner = std::function<Plan(const A&, const RunOptions&)>;
+  using Planner = std::function<Plan(const std::shared_ptr<const A>&, const RunOptions&)>;
 
-  explicit Study(A arms, On /*back_end*/ = {}) : arms_(std::move(arms)) {}
+  explicit Study(A arms, On /*back_end*/ = {}) { use_arms(std::move(arms)); }
+
+  /// Policies that are added from here on play these arms, and earlier ones keep theirs.
+  Study& use_arms(A arms) {
+    arms_ = std::make_shared<const A>(std::move(arms));
+    return *this;
+  }
 
   template <ExplainedPolicy P>
   Study& add(std::string label, P policy, std::vector<Key> parameters = {}) {
-    const auto planner = [policy = std::move(policy)](const A& arms, const RunOptions& options) {
+    const auto planner = [policy = std::move(policy)](const std::shared_ptr<const A>& arms,
+                                                      const RunOptions& options) {
       return On::plan(policy, arms, options);
     };
     return add_planner(std::move(label), planner, std::move(parameters));
@@ -24,7 +31,7 @@ class Study {
   /// For a policy whose type is erased or compiled elsewhere.
   Study& add_planner(std::string label, Planner planner, std::vector<Key> parameters = {}) {
     require_count("the number of policies", contenders_.size() + 1, 1, limits::cells);
-    contenders_.push_back({std::move(label), std::move(parameters), std::move(planner)});
+    contenders_.push_back({std::move(label), std::move(parameters), std::move(planner), arms_});
     return *this;
   }
 
@@ -50,7 +57,9 @@ class Study {
   void check(const RunOptions& options, std::size_t most = limits::cells) const {
     std::vector<std::size_t> some(std::min(most, contenders_.size()));
     std::iota(some.begin(), some.end(), 0);
-    together(options.ranks, [&] { detail::threads_for(plans_for(some, options), options); });
+    together(options.ranks, [&] {
+      detail::threads_for(plans_for(some, options), options, options.reported_rounds().size());
+    });
   }
 
   /// The least of many noisy means flatters itself. This runs the leaders of a ranking that run()
@@ -70,13 +79,14 @@ class Study {
     return run_only(chosen, options);
   }
 
-  const A& arms() const { return arms_; }
+  const A& arms() const { return *arms_; }
 
  private:
   struct Contender {
     std::string label;
     std::vector<Key> parameters;
     Planner planner;
+    std::shared_ptr<const A> arms;
   };
 
   template <class Make>
@@ -101,7 +111,7 @@ class Study {
     std::vector<Plan> plans;
     plans.reserve(chosen.size());
     for (const std::size_t index : chosen) {
-      plans.push_back(contenders_[index].planner(arms_, options));
+      plans.push_back(contenders_[index].planner(contenders_[index].arms, options));
       plans.back().label = contenders_[index].label;
     }
     return plans;
@@ -119,7 +129,7 @@ class Study {
     return ranking;
   }
 
-  A arms_;
+  std::shared_ptr<const A> arms_;
   std::vector<Contender> contenders_;
 };
 

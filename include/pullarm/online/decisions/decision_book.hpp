@@ -19,10 +19,17 @@ class DecisionBook {
         silence_(state_.silence, unreported),
         shared_(std::move(changes)) {
     resize(arms);
-    for (std::size_t arm = 0; arm < arms && !unreported; ++arm)
-      waiting_.all += waiting_.by_arm[arm] = selections_.count(arm);
+  }
+
+  /// Tells a learner that has not followed this book which choices await a reward.
+  void tell_awaited(Learner& learner) const {
+    for (std::size_t arm = 0; arm < selections_.arms(); ++arm) {
+      const std::uint64_t own = silence_.declared() ? 0 : selections_.count(arm);
+      if (own != learner.awaited(arm))
+        learner.await(arm, static_cast<std::int64_t>(own - learner.awaited(arm)));
+    }
     for (const DecisionRecord& record : queue_.records()) {
-      if (record.stage == Stage::waiting) wait(record.arm);
+      if (record.stage == Stage::waiting) learner.await(record.arm, 1);
     }
   }
 
@@ -31,7 +38,7 @@ class DecisionBook {
     return {{.silence = silence_.for_fork(), .most_open = state_.most_open},
             {},
             shared_.list(),
-            waiting_.by_arm.size(),
+            selections_.arms(),
             silence_.declared() ? silence_.state().reward : std::nullopt};
   }
 
@@ -44,7 +51,6 @@ class DecisionBook {
   const DecisionQueue& queue() const { return queue_; }
   const SharedChanges& shared() const { return shared_; }
   const Silence& silence() const { return silence_; }
-  const Waiting& waiting() const { return waiting_; }
   std::span<const double> recent() const { return state_.recent; }
   std::uint64_t round() const { return state_.round; }
   std::uint64_t ignored() const { return state_.ignored; }
@@ -83,14 +89,13 @@ class DecisionBook {
   void resize(std::size_t arms) {
     selections_.resize(arms);
     state_.recent.resize(arms * moments_an_arm);
-    waiting_.by_arm.resize(arms);
     queue_.resize(arms);
   }
 
   /// What is presumed of its choices stays so, and stays in doubt.
-  void drop_arm(std::size_t arm, const Learner& learner) {
+  void drop_arm(std::size_t arm, Learner& learner) {
     selections_.drop_arm(arm);
-    waiting_.all -= std::exchange(waiting_.by_arm[arm], 0);
+    learner.await(arm, -static_cast<std::int64_t>(learner.awaited(arm)));
     while (DecisionRecord* const record = queue_.oldest_open(arm)) {
       queue_.close(*record, Stage::withdrawn);
       record->reward = no_reward;
@@ -111,8 +116,7 @@ class DecisionBook {
       return selections_.add_presumed(learn_silence(learner, arm, probability), learner);
     }
     selections_.add(arm, probability, learner.traits().weights_by_probability);
-    wait(arm);
-    learner.touch(arm);
+    learner.await(arm, 1);
   }
 
   /// Settles a selection of the arm, or else its oldest open decision. A reward of no_reward
@@ -126,7 +130,7 @@ class DecisionBook {
       return true;
     }
     const double own = selections_.take(arm, to.learner.traits().weights_by_probability);
-    stop_waiting(to.learner, arm);
+    to.learner.await(arm, -1);
     if (reward != no_reward) learn(to, arm, reward, probability > 0 ? probability : own);
     return true;
   }
@@ -146,8 +150,7 @@ class DecisionBook {
                                           .exact = exact});
     silence_.note_decision();
     allow_for(queue_.open());
-    wait(arm);
-    to.learner.touch(arm);
+    to.learner.await(arm, 1);
     review(to);
     if (state_.presuming) presume(to, record);
     return {arm, record.round, probability, exact, record.agent};
@@ -156,13 +159,13 @@ class DecisionBook {
   /// Counts as silent the open decisions that the evidence now says are.
   void review(const Telling<>& to) {
     const bool was_the_rule = std::exchange(state_.presuming, silence_.is_the_rule());
-    if (queue_.open() + selections_.count() > waiting_.all && silence_.is_a_guess() &&
+    if (queue_.open() + selections_.count() > to.learner.awaited() && silence_.is_a_guess() &&
         !state_.presuming && (was_the_rule || silence_.is_ruled_out()))
       stop_presuming(to);
     const std::uint64_t last = silence_.presumed_through(state_.round);
     if (last <= state_.reviewed) return;
     for (auto record = queue_.after(std::exchange(state_.reviewed, last));
-         waiting_.all > 0 && record != queue_.end() && record->round <= last; ++record) {
+         to.learner.awaited() > 0 && record != queue_.end() && record->round <= last; ++record) {
       if (record->stage == Stage::waiting) presume(to, *record);
     }
   }
@@ -242,21 +245,11 @@ class DecisionBook {
   std::size_t changes_to_keep() const { return 1024 + state_.most_open; }
   void allow_for(std::uint64_t open) { state_.most_open = std::max(state_.most_open, open); }
 
-  PULLARM_HOST_INLINE void wait(std::size_t arm) {
-    ++waiting_.by_arm[arm];
-    ++waiting_.all;
-  }
-  template <class ALearner>
-  PULLARM_HOST_INLINE void stop_waiting(ALearner& learner, std::size_t arm) {
-    --waiting_.by_arm[arm];
-    --waiting_.all;
-    learner.touch(arm);
-  }
-
   template <class ALearner>
   PULLARM_HOST_INLINE Lesson lesson_for(const ALearner& learner, std::size_t arm, double reward,
                                         double probability) const {
-    return {arm, reward, probability, 1 + learner.rewards() + waiting_.all, learner.pulls(arm)};
+    return {arm, reward, probability, 1 + learner.rewards() + learner.awaited(),
+            learner.pulls(arm)};
   }
 
   PULLARM_NOINLINE Lesson learn_silence(Learner& learner, std::size_t arm, double probability) {
@@ -284,7 +277,7 @@ class DecisionBook {
   }
 
   void presume(const Telling<>& to, DecisionRecord& record) {
-    stop_waiting(to.learner, record.arm);
+    to.learner.await(record.arm, -1);
     const Lesson lesson = learn_silence(to.learner, record.arm, record.probability);
     ++record.turns;
     list_change(to, record, record.stage = Stage::presumed, lesson);
@@ -299,14 +292,14 @@ class DecisionBook {
       ++record.turns;
       list_change(to, record, record.stage = Stage::waiting, replace(to, record, no_reward));
       set_reward(record, no_reward, to.learner);
-      wait(record.arm);
+      to.learner.await(record.arm, 1);
     }
     state_.reviewed = 0;
   }
 
   /// The sums already hold what another agent made of it.
   void follow(DecisionRecord& record, const SharedChange& change, Learner& learner) {
-    if (record.stage == Stage::waiting) stop_waiting(learner, record.arm);
+    if (record.stage == Stage::waiting) learner.await(record.arm, -1);
     record.step = change.t;
     record.turns = change.turns;
     set_reward(record, change.after, learner);
@@ -314,7 +307,7 @@ class DecisionBook {
       state_.expired_through = std::max(state_.expired_through, record.round);
     if (change.stage > Stage::presumed) return queue_.close(record, change.stage);
     record.stage = change.stage;
-    if (change.stage == Stage::waiting) wait(record.arm);
+    if (change.stage == Stage::waiting) learner.await(record.arm, 1);
   }
 
   static Lesson replace(const Telling<>& to, const DecisionRecord& record, double reward) {
@@ -335,7 +328,7 @@ class DecisionBook {
     const bool presumed = record.stage == Stage::presumed;
     Lesson lesson = presumed ? replace(to, record, reward)
                              : lesson_for(to.learner, record.arm, reward, record.probability);
-    if (!presumed) stop_waiting(to.learner, record.arm);
+    if (!presumed) to.learner.await(record.arm, -1);
     if (!presumed && reward != no_reward) {
       lesson.uniform = to.learner.draw(to.seed);
       to.learner.learn(lesson);
@@ -384,7 +377,6 @@ class DecisionBook {
   DecisionQueue queue_;
   Silence silence_;
   SharedChanges shared_;
-  Waiting waiting_;
 };
 
 }  // namespace pullarm::detail

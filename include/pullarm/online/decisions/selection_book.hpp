@@ -11,6 +11,7 @@ class SelectionBook {
   }
 
   const std::vector<Selections>& state() const { return by_arm_; }
+  std::size_t arms() const { return by_arm_.size(); }
   std::uint64_t count() const { return all_; }
   std::uint64_t count(std::size_t arm) const { return by_arm_[arm].count; }
 

@@ -36,7 +36,7 @@ inline ArmEstimate estimate_arm(std::size_t arm, const ModelInterface& model,
   // silent.
   const Silence& silence = book.silence();
   if (silence.state().answers_by_arm > 0 && silence.state().reward && !silence.is_ruled_out()) {
-    const auto waiting = static_cast<double>(book.waiting().by_arm[arm]);
+    const auto waiting = static_cast<double>(model.awaited(arm));
     const double above = silence.reward() - model.shift();
     const Interval if_silent =
         estimate({sums[0] + waiting, sums[1] + waiting * above, sums[2] + waiting * above * above})
@@ -53,7 +53,7 @@ inline ArmEstimate estimate_arm(std::size_t arm, const ModelInterface& model,
   if (sums[0] == all.pulls) return all;
   const Interval complete = estimate(sums).interval;
   // If every open decision counts as the worst, or the best, late rewards move the mean one way.
-  const bool presumed = silence.is_the_rule() && book.waiting().by_arm[arm] == 0;
+  const bool presumed = silence.is_the_rule() && model.awaited(arm) == 0;
   if (!presumed || silence.reward() > range.low)
     all.interval.low = std::min(all.interval.low, complete.low);
   if (!presumed || silence.reward() < range.high)

@@ -1,7 +1,7 @@
-// The part of an agent that depends on the rule: its sums, its terms and its scores.
+// The part of an agent that depends on the rule: the engine's state, and the turning of
+// rewards into its sums.
 #pragma once
-#include <pullarm/engine/arm_board.hpp>
-#include <pullarm/engine/sums_table.hpp>
+#include <pullarm/engine/rule_state.hpp>
 #include <pullarm/online/model/model_interface.hpp>
 #include <pullarm/online/model/rows.hpp>
 
@@ -10,22 +10,21 @@ namespace pullarm::detail {
 template <FormulaPolicy P>
 class Model final : public ModelInterface {
   using Rule = RuleOf<P>;
-  using Own = SumsTable<Rule, double, Heap, true>;
-  using ArmSums = typename Own::ArmSums;
-  using Pool = PoolOf<Rule, double>;
-  using Lanes = WidestFor<Rule>;
+  using State = RuleState<Rule, ArmsInLanes<WidestFor<Rule>>, Rewarded::late>;
+  using ArmSums = typename State::ArmSums;
+  using Pool = typename State::Pool;
 
  public:
   static constexpr bool may_merge = !has_forgetting<Rule> && !DependsOnOrder<Rule>;
 
   Model(P policy, const Problem& problem)
       : policy_(std::move(policy)),
-        rule_(policy_.bind(problem)),
-        memory_(rule_, 0),
+        state_(policy_.bind(problem), 0, 0, limits::horizon),
         top_(problem.rewards.high()) {
-    memory_.reserve_window();
+    state_.sums().reserve_window();
     // A known shift keeps merged sums exact. Where the range is no guide, the first reward is used.
-    if (problem.rewards.bounded() && problem.rewards.span() <= 1e6) shift_ = problem.rewards.low();
+    if (problem.rewards.bounded() && problem.rewards.span() <= 1e6)
+      set_shift(problem.rewards.low());
     rebind(problem);
   }
 
@@ -38,13 +37,7 @@ class Model final : public ModelInterface {
   std::unique_ptr<ModelInterface> clone() const override { return std::make_unique<Model>(*this); }
 
   Traits traits() const override {
-    return {has_weight<Rule>,
-            DrawsScores<Rule>,
-            StartsFromPrior<Rule>,
-            !has_weight<Rule> && !DrawsScores<Rule> && !IgnoresRewards<Rule>,
-            has_weight<Rule> && has_tally<Rule>,
-            has_forgetting<Rule>,
-            may_merge,
+    return {DrawsScores<Rule>, weights_by_probability, has_forgetting<Rule>, may_merge,
             ArmSums::size};
   }
 
@@ -59,19 +52,13 @@ class Model final : public ModelInterface {
   }
 
   void rebind(const Problem& problem) override {
-    rule_ = policy_.bind(problem);
     const std::size_t ids = problem.names.size();
-    memory_.resize(ids);
+    state_.rebind(policy_.bind(problem), ids, problem.arms);
     while (extremes_.size() < 2 * ids) extremes_.insert(extremes_.end(), {no_reward, -no_reward});
-    is_stale_.resize(ids);
-    board_.reset(rule_, problem.arms);
-    stale_.resize(ids);
-    all_stale_ = true;
-    next_pooling_ = 0;
   }
 
   SparseRows level_newcomer(const Roster& roster) override {
-    ArmSums start = total_of(roster) * (1 / static_cast<double>(roster.size() - 1));
+    ArmSums start = state_.sums().total(roster) * (1 / static_cast<double>(roster.size() - 1));
     std::fill_n(start.value, ArmSums::first_tally, 0);
     const auto arm = static_cast<std::uint32_t>(roster.ids() - 1);
     add(arm, start);
@@ -82,20 +69,20 @@ class Model final : public ModelInterface {
 
   std::uint64_t rewards() const override { return rewards_; }
   std::uint64_t steps() const override { return steps_; }
-  double shift() const override { return shift_.value_or(0); }
-  double pulls(std::size_t arm) const override { return memory_.load(Row{arm}).pulls(); }
-  std::span<const double> sums() const override { return memory_.values(); }
+  double shift() const override { return state_.shift(); }
+  double pulls(std::size_t arm) const override { return state_.sums().load(Row{arm}).pulls(); }
+  std::span<const double> sums() const override { return state_.sums().values(); }
   std::span<const double> extremes() const override { return extremes_; }
-  bool has_only_full_marks() const override { return least_ == top_; }
 
-  bool take_untried_warning() override {
-    return has_forgetting<Rule> && memory_.take_untried_warning();
+  std::uint64_t awaited() const override { return state_.feedback().outstanding(); }
+  std::uint64_t awaited(std::size_t arm) const override {
+    return static_cast<std::uint64_t>(state_.feedback().outstanding(Row{arm}));
   }
-
-  PULLARM_HOST_INLINE void touch(std::size_t arm) override {
-    if (std::exchange(is_stale_[arm], 1) == 0)
-      stale_[stale_count_++] = static_cast<std::uint32_t>(arm);
+  PULLARM_HOST_INLINE void await(std::size_t arm, std::int64_t count) override {
+    const auto row = static_cast<std::uint32_t>(arm);
+    state_.feedback().await(RowPerLane{&row}, count);
   }
+  void look_for_untried() override { state_.untried().look_again(); }
 
   PULLARM_HOST_INLINE double draw(std::uint64_t seed) override {
     if constexpr (!has_tally<Rule>) return 0;
@@ -115,7 +102,7 @@ class Model final : public ModelInterface {
   double remembered(std::uint64_t step) const override {
     if (step <= restarted_) return 0;
     const auto age = static_cast<double>(steps_ - std::min(step, steps_));
-    return memory_.discounts() ? std::pow(forgetting_of(rule_).discount, age) : 1;
+    return state_.sums().discounts() ? std::pow(forgetting_of(state_.rule()).discount, age) : 1;
   }
 
   void replace(const Lesson& presumed, const Lesson& actual, double share) override {
@@ -125,9 +112,9 @@ class Model final : public ModelInterface {
     // What a restart has forgotten belongs to the arms as they were.
     if (actual.reward == presumed.reward || presumed.t <= restarted_) return;
     const ArmSums now = withdrawn ? ArmSums::zero() : sums_of(actual);
-    touch(presumed.arm);
-    if (memory_.replace(presumed.arm, steps_ - presumed.t, share * remembered(presumed.t),
-                        sums_of(presumed), now) ||
+    await(presumed.arm, 0);
+    if (state_.sums().replace(presumed.arm, steps_ - presumed.t, share * remembered(presumed.t),
+                              sums_of(presumed), now) ||
         withdrawn)
       return;
     // Its miss has left the window. Dropping it would leave nothing but misses.
@@ -141,8 +128,8 @@ class Model final : public ModelInterface {
     rewards_ += static_cast<std::uint64_t>(times);
   }
 
-  void learn_counts(std::span<const std::vector<Outcome>> counts, double total,
-                    std::uint64_t t) override {
+  void learn_counts(std::span<const std::vector<Outcome>> counts, double total) override {
+    const std::uint64_t t = next_round();
     std::vector<ArmSums> by_arm(counts.size(), ArmSums::zero());
     for (std::size_t arm = 0; arm < counts.size(); ++arm) {
       const double share = total_weight(counts[arm]) / total;
@@ -152,57 +139,42 @@ class Model final : public ModelInterface {
         by_arm[arm] = by_arm[arm] + average_sums({arm, value, share, t, pulls(arm)}, 4096) * count;
       }
     }
-    memory_.add_mixed(by_arm, total);
+    state_.sums().add_mixed(by_arm, total);
     rewards_ += static_cast<std::uint64_t>(total);
     steps_ += static_cast<std::uint64_t>(total);
-    all_stale_ = true;
-    next_pooling_ = 0;
+    state_.start_over();
   }
 
-  double exploration(std::uint64_t t) const override {
-    return exploration_of(rule_, time_of(rule_, t));
+  PULLARM_HOST_INLINE Choice select(const ChoiceRequest& request) override {
+    const Mixture<double> mixture = mixture_for(request);
+    const std::uint32_t slot = draw_from(mixture, request);
+    return {slot, weights_by_probability ? chance_of(slot, mixture, request) : 1, true};
   }
 
-  void prepare(const Roster& roster, const Waiting& waiting, std::uint64_t t) override {
-    const std::uint64_t settled = t - waiting.all;
-    if (settled >= next_pooling_ || t >= next_pooling_round_) [[unlikely]] {
-      pool_again(roster, waiting, t);
-      next_pooling_ = next_pooling_round(rule_, settled);
-      next_pooling_round_ = next_pooling_round(rule_, t);
-    }
-    if (all_stale_) [[unlikely]] {
-      board_.reset(rule_, roster.size());
-      for (std::size_t slot = 0; slot < board_.padded_slots(); ++slot)
-        refresh(waiting, slot, roster.id_in(std::min(slot, roster.size() - 1)));
-      all_stale_ = false;
-    }
-    while (stale_count_ > 0) {
-      const std::size_t arm = stale_[--stale_count_];
-      if (!roster.removed(arm)) refresh(waiting, roster.slot_of(arm), arm);
-      is_stale_[arm] = 0;
-    }
+  Choice decide(const ChoiceRequest& request) override {
+    const Mixture<double> mixture = mixture_with_chances(request);
+    const std::uint32_t slot = draw_from(mixture, request);
+    return {slot, chance_of(slot, mixture, request), !mixture.is_a_draw};
   }
 
-  std::size_t best(const Offer& offer, std::uint64_t t, const Stream<double>& random) override {
-    return board_
-        .best(rule_, offer.mask.data(), offer.slots.size() == board_.slots(), time_of(rule_, t),
-              random)
-        .value_or(offer.slots.front());
-  }
-  const double* chances(const Offer& offer, std::uint64_t t) override {
-    return inlined_if_simd<Lanes>(
-        [&] { return board_.chances(rule_, offer.mask.data(), time_of(rule_, t)); });
+  Probabilities probabilities(const ChoiceRequest& request) override {
+    const Mixture<double> mixture = mixture_with_chances(request);
+    Probabilities all{std::vector<double>(request.roster.ids()), !mixture.is_a_draw};
+    for (const std::uint32_t slot : request.offer.slots)
+      all.by_arm[request.roster.id_in(slot)] = chance_of(slot, mixture, request);
+    return all;
   }
 
   ModelState state() const override {
     ModelState state{revision_of<Rule>(), shift_, rewards_, steps_, restarted_, draws_, {},
                      extremes_,           starts_};
-    memory_.save(state);
+    state_.sums().save(state);
     for (std::size_t i = 0; i != field_count<Pool, double>; ++i)
-      state.pool.push_back(field<double>(pool_, i));
-    state.typical.assign(std::begin(typical_.value), std::end(typical_.value));
-    state.next_pooling = next_pooling_;
-    state.next_pooling_round = next_pooling_round_;
+      state.pool.push_back(field<double>(state_.pool(), i));
+    const ArmSums& typical = state_.feedback().typical();
+    state.typical.assign(std::begin(typical.value), std::end(typical.value));
+    state.next_pooling = state_.pooling().settled;
+    state.next_pooling_round = state_.pooling().chosen;
     return state;
   }
 
@@ -210,13 +182,16 @@ class Model final : public ModelInterface {
     // Another revision's pool is of no use, and the sums give a new one.
     const bool same_rule = state.revision == revision_of<Rule>();
     if ((same_rule && state.pool.size() != field_count<Pool, double>) ||
-        state.typical.size() != ArmSums::size || !memory_.restore(state)) {
+        state.typical.size() != ArmSums::size || !state_.sums().restore(state)) {
       throw std::invalid_argument(
           "the agent's state is damaged: its statistics are not this policy's");
     }
-    if (same_rule) pool_ = make_record<Pool, double>([&](std::size_t i) { return state.pool[i]; });
-    std::copy(state.typical.begin(), state.typical.end(), typical_.value);
-    shift_ = state.shift;
+    state_.set_pool(
+        make_record<Pool, double>([&](std::size_t i) { return same_rule ? state.pool[i] : 0; }),
+        {same_rule ? state.next_pooling : 0, state.next_pooling_round});
+    state_.feedback().set_typical(
+        make_record<ArmSums, double>([&](std::size_t i) { return state.typical[i]; }));
+    set_shift(state.shift);
     rewards_ = state.rewards;
     steps_ = state.steps;
     restarted_ = state.restarted;
@@ -224,15 +199,67 @@ class Model final : public ModelInterface {
     extremes_ = state.extremes;
     starts_ = state.starts;
     for (std::size_t i = 0; i < extremes_.size(); i += 2) least_ = std::min(least_, extremes_[i]);
-    next_pooling_ = same_rule ? state.next_pooling : 0;
-    next_pooling_round_ = state.next_pooling_round;
   }
 
  private:
   static constexpr double least_probability = 1e-100;
+  static constexpr bool weights_by_probability = has_weight<Rule> && has_tally<Rule>;
+
+  /// The round that the policy is to think it is deciding.
+  std::uint64_t next_round() const { return 1 + rewards_ + awaited(); }
+
+  PULLARM_HOST_INLINE Turn<double> turn_for(const ChoiceRequest& request,
+                                            std::uint64_t draw = 0) const {
+    return {request.options.seed, draw, request.round,
+            std::min(1.0, request.options.min_probability * request.offer.count()), least_ == top_};
+  }
+
+  PULLARM_HOST_INLINE Mixture<double> mixture_for(const ChoiceRequest& request) {
+    const Mixture<double> mixture = state_.mixture(request.roster, request.offer,
+                                                   state_.clock(next_round()), turn_for(request));
+    if (has_weight<Rule> && !mixture.has_usable_weights()) refuse_nan_score();
+    return mixture;
+  }
+
+  /// Where the favourite is a draw, each slot's chance is estimated from more of them. The draw
+  /// that decides is among those counted, so its estimate is never 0 and the inverse is nearly
+  /// unbiased.
+  PULLARM_NOINLINE Mixture<double> mixture_with_chances(const ChoiceRequest& request) {
+    const Mixture<double> mixture = mixture_for(request);
+    if constexpr (DrawsScores<Rule>) {
+      if (!mixture.is_a_draw) return mixture;
+      const auto now = state_.clock(next_round());
+      wins_.assign(request.roster.size(), 0);
+      wins_[static_cast<std::uint32_t>(mixture.favourite)] = 1;
+      for (std::size_t draw = 1; draw <= request.options.probability_draws; ++draw) {
+        const auto random = turn_for(request, draw).stream(Purpose::score);
+        wins_[static_cast<std::uint32_t>(state_.best(request.offer, now, random))] += 1;
+      }
+    }
+    return mixture;
+  }
+
+  PULLARM_HOST_INLINE std::uint32_t draw_from(const Mixture<double>& mixture,
+                                              const ChoiceRequest& request) const {
+    return static_cast<std::uint32_t>(
+        state_.draw(mixture, request.roster.size(), request.offer, turn_for(request)));
+  }
+
+  double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
+                   const ChoiceRequest& request) const {
+    const auto draws = static_cast<double>(request.options.probability_draws + 1);
+    return std::min(1.0, mixture.is_a_draw
+                             ? mixture.chance(wins_[slot], draws, request.offer)
+                             : state_.chance_of(mixture, RowPerLane{&slot}, request.offer));
+  }
+
+  void set_shift(const std::optional<double>& shift) {
+    shift_ = shift;
+    state_.set_shift(shift.value_or(0));
+  }
 
   PULLARM_HOST_INLINE void meet(std::size_t arm, double reward) {
-    if (!shift_) shift_ = reward;
+    if (!shift_) set_shift(reward);
     double* const seen = &extremes_[2 * arm];
     if (reward < seen[0] || reward > seen[1]) [[unlikely]] {
       seen[0] = std::min(seen[0], reward);
@@ -242,9 +269,9 @@ class Model final : public ModelInterface {
   }
 
   PULLARM_HOST_INLINE ArmSums drawn_sums(const Lesson& lesson, double uniform) const {
-    return ArmSums::of(rule_, {lesson.reward, lesson.reward - shift(), lesson.earlier_pulls,
-                               std::max(lesson.probability, least_probability), uniform,
-                               time_of(rule_, lesson.t)});
+    return ArmSums::of(state_.rule(), {lesson.reward, lesson.reward - shift(), lesson.earlier_pulls,
+                                       std::max(lesson.probability, least_probability), uniform,
+                                       time_of(state_.rule(), lesson.t)});
   }
 
   /// Evenly spread draws stand in for a random one.
@@ -276,70 +303,23 @@ class Model final : public ModelInterface {
   PULLARM_HOST_INLINE void count(std::size_t arm, const ArmSums& sums) {
     ++rewards_;
     ++steps_;
-    if (add(arm, sums) && !memory_.discounts()) restarted_ = steps_;
+    if (add(arm, sums) && !state_.sums().discounts()) restarted_ = steps_;
   }
 
   /// Returns whether every arm's sums have changed.
   PULLARM_HOST_INLINE bool add(std::size_t arm, const ArmSums& sums) {
     const auto row = static_cast<std::uint32_t>(arm);
-    const auto changed = [this](RowPerLane rows, const ArmSums& /*after*/) { touch(*rows.index); };
-    if (!memory_.add(RowPerLane{&row}, memory_.load(Row{arm}), sums, changed)) return false;
-    return all_stale_ = true;
-  }
-
-  ArmSums total_of(const Roster& roster) const {
-    ArmSums all = ArmSums::zero();
-    for (const std::uint32_t arm : roster.state().order) all = all + memory_.load(Row{arm});
-    return all;
-  }
-
-  /// Each waiting choice counts as a pull with the reward to be expected: the arm's own mean,
-  /// drawn a little toward a typical reward so that it exists for an untried arm too.
-  PULLARM_HOST_INLINE StatsOf<Rule, double> stats(const Waiting& waiting, std::size_t arm) const {
-    ArmSums sums = memory_.load(Row{arm});
-    const auto more = static_cast<double>(static_cast<std::int64_t>(waiting.by_arm[arm]));
-    if (traits().spreads && more > 0) {
-      const double pulls = sums.pulls() + more;
-      sums = sums + (sums + typical_) * (more / (sums.pulls() + 1));
-      sums.value[0] = pulls;
-    } else if (!StartsFromPrior<Rule> && sums.pulls() == 0) {
-      sums = typical_;
-    }
-    return sums.stats(static_cast<double>(static_cast<std::int64_t>(arm)), shift());
-  }
-
-  // Never inlined, so that a restored agent's terms are rounded exactly as the original's were.
-  PULLARM_NOINLINE void refresh(const Waiting& waiting, std::size_t slot, std::size_t arm) {
-    board_.set(rule_, slot, terms_of(rule_, stats(waiting, arm), pool_));
-  }
-
-  PULLARM_NOINLINE void pool_again(const Roster& roster, const Waiting& waiting, std::uint64_t t) {
-    const ArmSums all = total_of(roster);
-    typical_ = all * (all.pulls() > 0 ? 1 / all.pulls() : 0);
-    typical_.value[0] = 1;
-    const auto load = [&](std::size_t slot) { return stats(waiting, roster.id_in(slot)); };
-    pool_ = pool_of(
-        rule_, time_of(rule_, t),
-        all_arms<double>(roster.size(), load, ArmsInLanes<double>{roster.everyone().mask.data()}));
-    all_stale_ = true;
+    return state_.learn(RowPerLane{&row}, sums);
   }
 
   P policy_;
-  Rule rule_;
-  Own memory_;
+  State state_;
   double top_, least_ = infinity;
   std::optional<double> shift_;
   std::uint64_t rewards_ = 0, steps_ = 0, restarted_ = 0, draws_ = 0;
   std::vector<double> extremes_;
   SparseRows starts_;
-  ArmBoard<Rule> board_;
-  Pool pool_{};
-  ArmSums typical_ = ArmSums::zero();
-  std::uint64_t next_pooling_ = 0, next_pooling_round_ = 0;
-  std::vector<std::uint32_t> stale_;
-  std::size_t stale_count_ = 0;
-  std::vector<std::uint16_t> is_stale_;  ///< Not bytes, whose stores could alias every member.
-  bool all_stale_ = true;
+  std::vector<double> wins_;
 };
 
 }  // namespace pullarm::detail

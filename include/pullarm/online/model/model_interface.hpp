@@ -10,13 +10,24 @@
 namespace pullarm::detail {
 
 struct Traits {
-  bool weighs;      ///< Draws an arm in proportion to weights.
-  bool draws;       ///< Draws its scores, so its probabilities can only be estimated.
-  bool from_prior;  ///< Needs no first pull of each arm.
-  bool spreads;     ///< Deterministic, so outstanding choices must count as pulls.
+  bool draws;  ///< Draws its scores, so its probabilities can only be estimated.
   bool weights_by_probability;
   bool forgets, merges;
   std::size_t sums_an_arm;
+};
+
+/// What an agent asks a choice for.
+struct ChoiceRequest {
+  const Roster& roster;
+  const Offer& offer;
+  const AgentOptions& options;
+  std::uint64_t round;
+};
+
+struct Choice {
+  std::size_t slot;
+  double probability;
+  bool exact;
 };
 
 /// A reward as the rule is to see it.
@@ -31,12 +42,6 @@ struct Lesson {
   double uniform = average;
 };
 
-/// The outstanding choices that the model has not been told to count.
-struct Waiting {
-  std::vector<std::uint64_t> by_arm;
-  std::uint64_t all = 0;
-};
-
 /// The half of a model that the bookkeeping of decisions needs.
 class Learner {
  public:
@@ -49,9 +54,12 @@ class Learner {
   virtual double shift() const = 0;
   virtual double pulls(std::size_t arm) const = 0;
 
-  /// The arm's terms are worked out again before the next choice, not now: a reward usually
-  /// follows.
-  virtual void touch(std::size_t arm) = 0;
+  /// Outstanding choices that have not been counted as silent: of all arms, or of one.
+  virtual std::uint64_t awaited() const = 0;
+  virtual std::uint64_t awaited(std::size_t arm) const = 0;
+
+  /// That many more of them, or fewer if it is negative.
+  virtual void await(std::size_t arm, std::int64_t count) = 0;
 
   /// The uniform for the next lesson.
   virtual double draw(std::uint64_t seed) = 0;
@@ -98,22 +106,18 @@ class ModelInterface : public Learner {
   virtual std::span<const double> sums() const = 0;
   virtual std::span<const double> extremes() const = 0;
 
-  /// Whether no reward so far has fallen short of the top of the range.
-  virtual bool has_only_full_marks() const = 0;
-
-  /// Whether an arm may have lost its last pull since this was last asked.
-  virtual bool take_untried_warning() = 0;
+  /// After a choice is withdrawn, since it may have been its arm's first.
+  virtual void look_for_untried() = 0;
 
   /// Many rewards at once, `total` in all, by arm.
-  virtual void learn_counts(std::span<const std::vector<Outcome>> counts, double total,
-                            std::uint64_t t) = 0;
+  virtual void learn_counts(std::span<const std::vector<Outcome>> counts, double total) = 0;
 
-  virtual double exploration(std::uint64_t t) const = 0;
+  /// The probability is 1 unless the rule weights by it.
+  virtual Choice select(const ChoiceRequest& request) = 0;
 
-  /// Brings the terms up to date for best() and chances().
-  virtual void prepare(const Roster& roster, const Waiting& waiting, std::uint64_t t) = 0;
-  virtual std::size_t best(const Offer& offer, std::uint64_t t, const Stream<double>& random) = 0;
-  virtual const double* chances(const Offer& offer, std::uint64_t t) = 0;
+  /// The same choice, with its probability.
+  virtual Choice decide(const ChoiceRequest& request) = 0;
+  virtual Probabilities probabilities(const ChoiceRequest& request) = 0;
 
   virtual ModelState state() const = 0;
 

@@ -1,45 +1,23 @@
-// An agent's arms: their ids, their names, and their slots in the order that breaks ties.
+// An agent's arms: their ids, their names, and their slots in the order that breaks ties. It is the
+// Order of the agent's RuleState, whose sums are kept by id.
 #pragma once
 #include <algorithm>
 #include <map>
 #include <pullarm/core/text.hpp>
-#include <pullarm/numeric/batch.hpp>
+#include <pullarm/engine/offer.hpp>
+#include <pullarm/engine/record_table.hpp>
 #include <pullarm/online/data/agent_state.hpp>
 #include <pullarm/random/engine.hpp>
 #include <span>
 
 namespace pullarm::detail {
 
-/// The slots that may be chosen now.
-struct Offer {
-  std::vector<std::uint32_t> slots;  ///< Ascending.
-  std::vector<double> mask;          ///< 1 or 0 by slot, padded to whole batches.
-
-  void make_room(std::size_t all_slots) {
-    mask.resize((all_slots + lanes<Batch> - 1) / lanes<Batch> * lanes<Batch>);
-  }
-  void clear(std::size_t all_slots) {
-    slots.clear();
-    mask.clear();
-    make_room(all_slots);
-  }
-  void add(std::size_t slot) {
-    if (std::exchange(mask[slot], 1) == 0) slots.push_back(static_cast<std::uint32_t>(slot));
-  }
-  void withdraw(std::size_t slot) {
-    mask[slot] = 0;
-    slots.erase(std::lower_bound(slots.begin(), slots.end(), slot));
-  }
-  double count() const { return static_cast<double>(std::ssize(slots)); }
-};
-
 class Roster {
  public:
-  explicit Roster(RosterState state) : state_(std::move(state)), slot_of_(ids()) {
-    everyone_.clear(size());
+  explicit Roster(RosterState state)
+      : state_(std::move(state)), slot_of_(ids()), everyone_(Offer::of_all(size())) {
     for (std::uint32_t slot = 0; slot < size(); ++slot) {
       slot_of_[id_in(slot)] = slot;
-      everyone_.add(slot);
       require_unused(name(id_in(slot)));
       if (!name(id_in(slot)).empty()) id_by_name_[name(id_in(slot))] = id_in(slot);
     }
@@ -61,6 +39,8 @@ class Roster {
   /// Those of removed arms included.
   std::size_t ids() const { return state_.arms.size(); }
   std::size_t id_in(std::size_t slot) const { return state_.order[slot]; }
+  Row row_in(std::size_t slot) const { return {id_in(slot)}; }
+  static double id_at(Row row) { return static_cast<double>(static_cast<std::int64_t>(row.index)); }
   std::size_t slot_of(std::size_t id) const { return slot_of_[id]; }
   bool removed(std::size_t id) const { return state_.arms[id].removed; }
   const std::string& name(std::size_t id) const { return state_.arms[id].name; }

@@ -1,8 +1,8 @@
-// What one GPU thread does: it plays one run, with the CPU's own player. Nothing here needs CUDA,
-// so the tests also run it on the host.
+// What one GPU thread does: it plays one run, with the CPU's own player and loop. Nothing here
+// needs CUDA, so the tests also run it on the host.
 #pragma once
-#include <pullarm/simulation/play/lane_player.hpp>
-#include <pullarm/simulation/worlds/run_totals.hpp>
+#include <pullarm/simulation/play/round_loop.hpp>
+#include <pullarm/simulation/play/rule_player.hpp>
 #include <pullarm/simulation/worlds/stationary_draws.hpp>
 
 namespace pullarm::detail {
@@ -32,78 +32,109 @@ struct DeviceJob {
   Fault* faults;
 };
 
+/// What a kernel needs to know of the arms, besides their samplers.
+struct DeviceProblem {
+  std::size_t arms;
+  double shift;
+  double low, high;
+  bool redrawn;
+};
+
 /// What all the jobs of one kernel launch share.
 struct DeviceLaunch {
   std::uint64_t seed, horizon;
-  std::size_t arms, columns, metrics;
-  double shift, low, high;
-  bool redrawn;
-  const std::uint64_t* rounds = nullptr;
+  DeviceProblem problem;
+  Reporting reporting;
   const DeviceJob* jobs = nullptr;
   std::size_t job_count = 0, bytes_a_warp = 0;
   std::byte* state = nullptr;  ///< Null if each warp's state is in the chip's shared memory.
 };
 
-template <class Rule, class Storage>
+/// The arms' side of one run. It draws a reward at a time, since threads pull different arms.
+template <class Sampler, class Storage>
+class DeviceWorld {
+ public:
+  PULLARM_INLINE DeviceWorld(const DeviceProblem& problem, const DeviceArms& arms,
+                             const BasicRunGroup<Storage>& group, const Storage& storage)
+      : problem_(problem),
+        arms_(arms),
+        group_(group),
+        pulls_(zeros<std::uint64_t>(storage, problem.arms)) {}
+
+  PULLARM_INLINE void pull(std::uint64_t /*t*/, BasicRoundPulls<1>& round) {
+    const std::size_t arm = group_.arm_in(0, *round.slots);
+    double reward = static_cast<const Sampler*>(arms_.samplers)[arm](
+        reward_uniform(group_.seed(), group_.first_run(), arm, pulls_[*round.slots]++));
+    if (!(reward >= problem_.low && reward <= problem_.high)) {
+      fault_ = {Fault::Kind::reward_outside_range, arm, reward};
+      reward = problem_.shift;
+    }
+    shortfall_ += arms_.best_mean - reward;
+    *round.rewards = reward;
+  }
+
+  PULLARM_INLINE std::uint64_t pulls(std::size_t /*run*/, std::size_t slot) const {
+    return pulls_[slot];
+  }
+  PULLARM_INLINE RunTotals totals(std::size_t /*run*/) const {
+    return stationary_totals(
+        problem_.arms, [&](std::size_t arm) { return pulls_[group_.slot_of(0, arm)]; },
+        [&](std::size_t arm) { return arms_.means[arm]; }, arms_.best_mean, shortfall_);
+  }
+  PULLARM_INLINE const Fault& fault() const { return fault_; }
+
+ private:
+  DeviceProblem problem_;
+  DeviceArms arms_;
+  const BasicRunGroup<Storage>& group_;
+  ArrayIn<Storage, std::uint64_t> pulls_;
+  double shortfall_ = 0;
+  Fault fault_{};
+};
+
+template <class Rule, class Sampler, class Storage>
 struct DeviceRun {
+  using Player = RulePlayer<Rule, RunsInLanes<double, Storage>>;
+
   BasicRunGroup<Storage> group;
-  LanePlayer<Rule, double, Storage> player;
-  ArrayIn<Storage, std::uint64_t> pulls;
-  SampleRegret<Storage> sample_regret;
+  Player player;
+  DeviceWorld<Sampler, Storage> world;
+  Recorder<Storage> recorder;
 
   PULLARM_INLINE DeviceRun(const Rule& rule, const DeviceLaunch& launch, std::size_t run,
-                           const Storage& storage)
-      : group(launch.seed, run, 1, launch.arms, storage),
-        player(rule, group, 0, launch.shift, launch.horizon, storage),
-        pulls(zeros<std::uint64_t>(storage, launch.arms)),
-        sample_regret(storage, launch.metrics > 3 ? launch.arms : 0) {}
+                           const DeviceArms& arms, const GroupOutput& to, const Storage& storage)
+      : group(launch.seed, run, 1, launch.problem.arms, storage),
+        player(rule, group, 0, launch.problem.shift, launch.horizon, storage),
+        world(launch.problem, arms, group, storage),
+        recorder(group, launch.reporting, to, storage) {}
+};
+
+/// A kernel plays straight through. `Clock` gives each round's clock to a whole warp.
+template <class Clock>
+struct WarpPace : Clock {
+  static PULLARM_INLINE std::uint64_t stretch() { return ~std::uint64_t{0}; }
+  static PULLARM_INLINE bool played(std::uint64_t /*rounds*/) { return true; }
 };
 
 /// Lanes past the job's end repeat its last run and report nothing, so the whole warp stays in
-/// step. `Warp::Clock` gives each round's tick, and `Warp::add` adds to a total that others add to.
+/// step. `Warp::Add` adds to a total that other threads add to.
 template <class Rule, class Sampler, class Warp>
 PULLARM_INLINE void play_device_run(const DeviceLaunch& launch, const DeviceJob& job,
                                     std::size_t lane, std::byte* memory) {
+  using Run = DeviceRun<Rule, Sampler, Arena>;
   const bool reports = lane < job.runs;
   const std::size_t own = reports ? lane : job.runs - 1;
-  const DeviceArms arms = job.arms[launch.redrawn ? own : 0];
-  DeviceRun<Rule, Arena> run(*static_cast<const Rule*>(job.rule), launch, job.first_run + own,
-                             {&memory, lane});
-  typename Warp::template Clock<typename decltype(run.player)::Tick> clock;
-  Fault fault{};
-  double shortfall = 0;
-  std::uint64_t t = 0;
-  for (std::size_t column = 0; column < launch.columns; ++column) {
-    for (const std::uint64_t last = launch.rounds[column]; t < last;) {
-      const auto tick = clock.tick(++t, run.player);
-      std::uint32_t slot = 0;
-      run.player.select(tick, &slot);
-      const std::size_t arm = run.group.arm_in(0, slot);
-      double reward = static_cast<const Sampler*>(arms.samplers)[arm](
-          reward_uniform(launch.seed, job.first_run + own, arm, run.pulls[slot]++));
-      if (!(reward >= launch.low && reward <= launch.high)) {
-        fault = {Fault::Kind::reward_outside_range, arm, reward};
-        reward = launch.shift;
-      }
-      shortfall += arms.best_mean - reward;
-      run.player.update(tick, &slot, &reward);
-      if (launch.metrics > 3) run.sample_regret.add(slot, reward);
-    }
-    if (!reports) continue;
-    RunTotals so_far{0, shortfall};
-    for (std::size_t arm = 0; arm < launch.arms; ++arm) {
-      so_far.count(static_cast<double>(run.pulls[run.group.slot_of(0, arm)]), arms.means[arm],
-                   arms.best_mean);
-    }
-    so_far.write(t, run.sample_regret.total(), launch.metrics,
-                 job.figures + (lane * launch.columns + column) * launch.metrics);
-  }
+  double* const figures = job.figures + own * launch.reporting.figures_a_run();
+  Run run(*static_cast<const Rule*>(job.rule), launch, job.first_run + own,
+          job.arms[launch.problem.redrawn ? own : 0], {reports ? figures : nullptr, job.pulls},
+          {&memory, lane});
+  WarpPace<typename Warp::template Clock<typename Run::Player::Now>> pace;
+  play_to_horizon<1>(&run.player, 1, run.world, run.recorder, pace);
   if (!reports) return;
-  for (std::size_t arm = 0; arm < launch.arms; ++arm)
-    Warp::add(job.pulls + arm, run.pulls[run.group.slot_of(0, arm)]);
-  if (fault.kind == Fault::Kind::none && run.player.met_nan(t, 1))
-    fault.kind = Fault::Kind::nan_score;
-  job.faults[lane] = fault;
+  run.recorder.add_pulls(run.world, typename Warp::Add{});
+  job.faults[lane] = run.world.fault();
+  if (run.world.fault().kind == Fault::Kind::none && run.player.met_nan(launch.horizon))
+    job.faults[lane].kind = Fault::Kind::nan_score;
 }
 
 }  // namespace pullarm::detail

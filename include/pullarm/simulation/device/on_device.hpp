@@ -3,6 +3,7 @@
 #pragma once
 #include <pullarm/simulation/device/device_arms.hpp>
 #include <pullarm/simulation/device/launches.hpp>
+#include <pullarm/simulation/schedule/binding.hpp>
 
 namespace pullarm::detail {
 
@@ -12,10 +13,24 @@ struct OnDevice {
 
   /// Throws, naming the policy or the arms, if they cannot run there.
   template <Policy P, Arms A>
-  static Plan plan(const P& policy, const A& arms, const RunOptions& options) {
+  PULLARM_COLD static Plan plan(const P& policy, const std::shared_ptr<const A>& arms,
+                                const RunOptions& options) {
     using Rule = RuleOf<P>;
     if constexpr (RuleOver<Rule, Batch> && std::is_trivially_copyable_v<Rule>) {
-      return plan_for_rule(bind_to_arms(policy, arms, options), arms, options);
+      using Sampler = SamplerOf<A>;
+      Plan plan;
+      const Problem problem = bind_arms(plan, arms, options);
+      const Rule& rule = bind_policy(plan, policy, problem, options);
+      KernelPlan& kernel = add_kernel<A>(plan, problem.rewards);
+      kernel.launch = &Runtime::template launch<Rule, Sampler>;
+      kernel.rule_bytes = sizeof(Rule);
+      // The state's size is found by building one, so it cannot disagree with what a thread builds.
+      const DeviceLaunch shape{
+          options.seed, options.horizon, kernel.problem, {nullptr, 0, MetricSet(options)}};
+      PULLARM_ON_HOST(
+          DeviceRun<Rule, Sampler, Heap>(rule, shape, 0, {}, {}, {&kernel.bytes_a_warp}));
+      kernel.bytes_a_warp *= warp_size;
+      return plan;
     } else {
       std::string name = type_name<P>();
       if constexpr (NamedPolicy<P>) name = policy.name();
@@ -26,47 +41,27 @@ struct OnDevice {
   }
 
  private:
-  template <class Rule, Arms A>
-  static Plan plan_for_rule(const BoundRule<Rule>& bound, const A& arms,
-                            const RunOptions& options) {
-    using Sampler = SamplerOf<A>;
-    const Rewards& range = bound.problem.rewards;
-    DeviceLaunch shape{options.seed,
-                       options.horizon,
-                       bound.problem.arms,
-                       options.reported_rounds().size(),
-                       metric_count(options),
-                       bound.shift,
-                       range.low(),
-                       range.high(),
-                       check_device_arms(arms)};
-    // The state's size is found by building one, so it cannot disagree with what a thread builds.
-    PULLARM_ON_HOST(DeviceRun<Rule, Heap>(bound.rule, shape, 0, {&shape.bytes_a_warp}));
-    shape.bytes_a_warp *= warp_size;
-    const auto* const rule = reinterpret_cast<const std::byte*>(&bound.rule);
-    DeviceCell cell{Runtime::memory(),
-                    &Runtime::template launch<Rule, Sampler>,
-                    shape,
-                    {rule, rule + sizeof(Rule)},
-                    range,
-                    stager<Sampler>(arms, options.seed)};
-    const std::size_t drawn = shape.redrawn ? 128 * shape.arms + 48 * values_a_run_of(arms) : 0;
-    return {shape.arms,
-            warp_size,
-            shape.arms,
-            drawn,
-            {},
-            bound.identity,
-            {},
-            std::make_shared<DeviceCell>(std::move(cell)),
-            play_in_launches};
+  /// All that does not depend on the rule.
+  template <Arms A>
+  PULLARM_NOINLINE static KernelPlan& add_kernel(Plan& plan, const Rewards& range) {
+    const PlannedArms& arms = plan.arms;
+    const auto kernel = std::make_shared<KernelPlan>();
+    kernel->play_all = play_in_launches;
+    kernel->problem = {arms.count, arms.shift, range.low(), range.high(),
+                       check_device_arms(arms.as<A>())};
+    kernel->memory = Runtime::memory();
+    kernel->stage_arms = stage<A>;
+    plan.width = warp_size;
+    plan.rows = arms.count;
+    plan.bytes_a_run = kernel->problem.redrawn ? 128 * arms.count + arms.own_bytes_a_run() : 0;
+    plan.on_device = kernel;
+    return *kernel;
   }
 
-  template <class Sampler, Arms A>
-  static auto stager(const A& arms, std::uint64_t seed) {
-    return [&arms, seed](Staging& staging, std::size_t run) {
-      return stage_arms<Sampler>(arms, staging, seed, run);
-    };
+  template <Arms A>
+  static DeviceArms stage(const PlannedArms& arms, Staging& staging, std::uint64_t seed,
+                          std::size_t run) {
+    return stage_arms<SamplerOf<A>>(arms.as<A>(), staging, seed, run);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <pullarm/numeric/number.hpp>
 
 namespace pullarm::detail {
 
@@ -15,7 +16,7 @@ class Monitor {
   void expect(double rounds) { total_rounds_ += rounds; }
 
   /// Counts rounds played, and says whether to go on.
-  bool advance(double rounds) {
+  PULLARM_NOINLINE bool advance(double rounds) {
     if (progress_) {
       const std::lock_guard lock(lock_);
       done_ += rounds;

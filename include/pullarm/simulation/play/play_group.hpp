@@ -1,82 +1,71 @@
-// The loop over rounds.
+// Plays a group of runs on one thread.
 #pragma once
-#include <pullarm/simulation/play/lane_player.hpp>
 #include <pullarm/simulation/play/monitor.hpp>
-#include <pullarm/simulation/play/recorder.hpp>
-#include <pullarm/simulation/play/stateful_player.hpp>
-#include <pullarm/simulation/play/wide_board.hpp>
+#include <pullarm/simulation/play/round_loop.hpp>
 #include <pullarm/simulation/worlds/world.hpp>
 
 namespace pullarm::detail {
 
-template <class Rule>
-struct PlayerFor {
-  using type = LanePlayer<Rule, WidestFor<Rule>>;
-};
-template <StatefulRule Rule>
-struct PlayerFor<Rule> {
-  using type = StatefulPlayer<Rule>;
-};
+/// Stops now and then to show progress, and to hear of another thread's error.
+struct ThreadPace {
+  const RunGroup& group;
+  Monitor& monitor;
 
-template <class Rule>
-using UsualPlayer = typename PlayerFor<Rule>::type;
-
-template <SuitsManyArms Rule>
-using WidePlayer = LanePlayer<Rule, double, Heap, WideBoard<Rule>>;
-
-// Each step is taken for every player before the next, so that their chains of latency overlap.
-template <class Player, class World>
-void play_rounds(std::span<Player> players, World& world, Recorder& recorder, RoundPulls& round,
-                 std::size_t runs, std::uint64_t first, std::uint64_t last) {
-  const bool watched = recorder.watches_rounds();
-  for (std::uint64_t t = first; t <= last; ++t) {
-    const auto tick = players.front().tick(t);
-    for (std::size_t i = 0; i < players.size(); ++i) {
-      players[i].select(tick, round.slots + i * Player::width);
-    }
-    world.pull(t, round);
-    // Spare lanes repeat the last run, so they take no path that it does not. They are never
-    // reported.
-    for (std::size_t spare = runs; spare % Player::width != 0; ++spare)
-      round.rewards[spare] = round.rewards[runs - 1];
-    for (std::size_t i = 0; i < players.size(); ++i) {
-      players[i].update(tick, round.slots + i * Player::width, round.rewards + i * Player::width);
-    }
-    if (watched) [[unlikely]] {
-      recorder.watch(round);
-    }
+  template <class Player>
+  static PULLARM_HOST_INLINE auto clock(std::uint64_t t, const Player& player) {
+    return player.clock(t);
   }
-}
+  std::uint64_t stretch() const { return 1 + (std::uint64_t{1} << 20) / group.arms(); }
+  bool played(std::uint64_t rounds) const {
+    return monitor.advance(static_cast<double>(rounds * group.runs()));
+  }
+};
+
+/// An array that never grows. A std::vector of players takes as long to compile as their loop.
+template <class Player>
+class Players {
+ public:
+  explicit Players(std::size_t most)
+      : first_(static_cast<Player*>(::operator new(most * sizeof(Player), alignment))) {}
+  Players(const Players&) = delete;
+  ~Players() {
+    while (end_ != first_) (--end_)->~Player();
+    ::operator delete(first_, alignment);
+  }
+
+  template <class... Arguments>
+  void add(const Arguments&... arguments) {
+    new (end_) Player(arguments...);
+    ++end_;
+  }
+  Player* begin() const { return first_; }
+  Player* end() const { return end_; }
+
+ private:
+  static constexpr std::align_val_t alignment{alignof(Player)};
+  Player* first_;
+  Player* end_ = first_;
+};
+
+struct AddAlone {
+  void operator()(std::uint64_t& total, std::uint64_t count) const { total += count; }
+};
 
 template <class Player, class Rule, Arms A>
 void play_group(const Rule& rule, const A& arms, double shift, const RunGroup& group,
-                const Destination& to, Monitor& monitor) {
+                Recorder<Heap>& recorder, Monitor& monitor) {
+  const std::uint64_t horizon = recorder.reporting().horizon();
   World<A> world(arms, group);
-  std::vector<Player> players;
-  for (std::size_t run = 0; run < group.runs(); run += Player::width) {
-    players.emplace_back(rule, group, run, shift, to.rounds.back());
+  Players<Player> players((group.runs() + Player::width - 1) / Player::width);
+  for (std::size_t run = 0; run < group.runs(); run += Player::width)
+    players.add(rule, group, run, shift, horizon);
+  ThreadPace pace{group, monitor};
+  if (!play_to_horizon<most_runs_in_group>(players.begin(), group.runs(), world, recorder, pace))
+    return;
+  for (const Player& player : players) {
+    if (player.met_nan(horizon)) refuse_nan_score();
   }
-  Recorder recorder(group, to);
-  RoundPulls round;
-
-  const std::uint64_t stretch = 1 + (std::uint64_t{1} << 20) / group.arms();
-  const std::span<const std::uint64_t> rounds = to.rounds;
-  std::uint64_t played = 0;
-  for (std::size_t column = 0; column < rounds.size(); ++column) {
-    while (played < rounds[column]) {
-      const std::uint64_t last = std::min(rounds[column], played + stretch);
-      inlined_if_simd<WidestFor<Rule>>([&] {
-        play_rounds(std::span(players), world, recorder, round, group.runs(), played + 1, last);
-      });
-      if (!monitor.advance(static_cast<double>((last - played) * group.runs()))) return;
-      played = last;
-    }
-    recorder.report(column, world);
-  }
-  for (std::size_t i = 0; i < players.size(); ++i) {
-    if (players[i].met_nan(played, group.runs() - i * Player::width)) refuse_nan_score();
-  }
-  recorder.add_pulls(world);
+  recorder.add_pulls(world, AddAlone{});
 }
 
 }  // namespace pullarm::detail

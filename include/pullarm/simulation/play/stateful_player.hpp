@@ -1,6 +1,5 @@
-// A rule with its own select() and update(), playing one run. Its arm numbers are the run's slots.
+// A rule with its own select() and update(), playing one run.
 #pragma once
-#include <pullarm/core/policy.hpp>
 #include <pullarm/simulation/worlds/run_group.hpp>
 
 namespace pullarm::detail {
@@ -8,13 +7,15 @@ namespace pullarm::detail {
 template <StatefulRule Rule>
 class StatefulPlayer {
  public:
+  using Now = std::uint64_t;
+  using Lanes = double;
   static constexpr std::size_t width = 1;
 
   StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/,
                  std::uint64_t /*horizon*/)
       : rule_(rule), group_(group), run_(run) {}
 
-  static std::uint64_t tick(std::uint64_t t) { return t; }
+  static Now clock(std::uint64_t t) { return t; }
 
   void select(std::uint64_t t, std::uint32_t* slot) {
     Engine engine = group_.engine(run_, Purpose::choice, 0, t);
@@ -27,7 +28,7 @@ class StatefulPlayer {
     rule_.update(std::size_t{*slot}, *reward);
   }
 
-  static bool met_nan(std::uint64_t /*horizon*/, std::size_t /*runs*/) { return false; }
+  static bool met_nan(std::uint64_t /*horizon*/) { return false; }
 
  private:
   Rule rule_;

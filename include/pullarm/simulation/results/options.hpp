@@ -21,13 +21,17 @@ struct RunOptions {
   Journal* checkpoint = nullptr;  ///< An io::Checkpoint, to record runs and carry on from them.
   Ranks* ranks = nullptr;         ///< An MpiRanks, to share the runs between processes.
 
-  /// Checks the options and gives the rounds to report, in order.
-  std::vector<std::uint64_t> reported_rounds() const {
+  void check() const {
     require_count("horizon", horizon, 1, limits::horizon);
     require_count("runs", runs, 1, limits::runs);
     require_count("threads", threads, 0, limits::threads);
+    for (const std::uint64_t round : at) require_count("each round in at", round, 1, horizon);
+  }
+
+  /// Checks the options and gives the rounds to report, in order.
+  std::vector<std::uint64_t> reported_rounds() const {
+    check();
     std::vector<std::uint64_t> rounds = at;
-    for (const std::uint64_t round : rounds) require_count("each round in at", round, 1, horizon);
     rounds.push_back(horizon);
     std::sort(rounds.begin(), rounds.end());
     rounds.erase(std::unique(rounds.begin(), rounds.end()), rounds.end());

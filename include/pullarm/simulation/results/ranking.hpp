@@ -19,7 +19,7 @@ struct Placing {
   const Entry* entry;
   std::size_t rank;  ///< From 1.
   Summary regret;
-  Summary difference;  ///< Its regret minus the leader's, paired run by run.
+  Summary difference;  ///< Its figure in the ranking's metric minus the leader's, run by run.
   bool behind;         ///< False where it cannot be told from the leader.
 };
 
@@ -33,12 +33,14 @@ struct Ranking {
     refuse("the label", "one that was added", in_quotes(label));
   }
 
-  /// Lowest mean regret first. The chance that any best entry is called `behind` is at most 5%.
+  /// The best mean first. The chance that any best entry is called `behind` is at most 5%.
   /// The leader is chosen from the same runs, so it could be any entry: the paired t-test is
   /// Bonferroni-corrected for every pair of them, not only for those with the leader.
-  std::vector<Placing> placings(Result::Round round = {}) const& {
+  std::vector<Placing> placings(Result::Round round = {}, Metric by = Metric::regret) const& {
+    const double worse = info_of(by).kind == MetricInfo::Kind::loss ? 1 : -1;
     std::vector<double> means;
-    for (const Entry& entry : entries) means.push_back(entry.result.regret(round).mean);
+    for (const Entry& entry : entries)
+      means.push_back(worse * entry.result.summary(by, round).mean);
     std::vector<std::size_t> order(entries.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(),
@@ -47,16 +49,16 @@ struct Ranking {
     const double threshold = standard_errors_to_tell();
     for (const std::size_t index : order) {
       const Result& result = entries[index].result;
-      Summary difference =
-          paired_difference(result, entries[order[0]].result, Metric::regret, round);
-      const bool behind = difference.mean > threshold * difference.se;
+      Summary difference = paired_difference(result, entries[order[0]].result, by, round);
+      const bool behind = worse * difference.mean > threshold * difference.se;
       placings.push_back({&entries[index], placings.size() + 1, result.regret(round),
                           std::move(difference), behind});
     }
     return placings;
   }
   /// Placings point into the ranking, so it must outlive them.
-  std::vector<Placing> placings(Result::Round round = {}) const&& = delete;
+  std::vector<Placing> placings(Result::Round round = {},
+                                Metric by = Metric::regret) const&& = delete;
 
  private:
   double standard_errors_to_tell() const {

@@ -2,35 +2,26 @@
 #pragma once
 #include <optional>
 #include <pullarm/simulation/results/block.hpp>
-#include <pullarm/simulation/results/options.hpp>
+#include <pullarm/simulation/results/metrics.hpp>
 #include <pullarm/statistics/summary.hpp>
 #include <span>
 
 namespace pullarm {
-
-enum class Metric : std::uint8_t {
-  regret,           ///< The sum of (best true mean - true mean of the arm pulled).
-  realised_regret,  ///< The sum of (best true mean - reward).
-  best_arm_share,   ///< The share of pulls so far on any arm tied for best.
-  sample_regret,    ///< The sum of (best sample mean after the round - reward); opt-in.
-};
-
-inline std::size_t metric_count(const RunOptions& options) { return options.sample_regret ? 4 : 3; }
 
 class Result {
  public:
   using Round = std::optional<std::uint64_t>;  ///< A reported round; the last if left out.
 
   /// All zeros, for a back end to fill.
-  Result(const RunOptions& options, std::size_t arms)
-      : rounds_(options.reported_rounds()),
+  Result(const RunOptions& options, std::vector<std::uint64_t> reported_rounds, std::size_t arms)
+      : rounds_(std::move(reported_rounds)),
         runs_(options.runs),
         seed_(options.seed),
-        metrics_(metric_count(options)),
-        pulls_(arms) {
-    require_count("runs times reported rounds", runs_ * rounds_.size(), 1, limits::result_cells);
-    figures_.resize(runs_ * rounds_.size() * metrics_);
-  }
+        metrics_(options),
+        figures_(runs_ * rounds_.size() * metrics_.size()),
+        pulls_(arms) {}
+  Result(const RunOptions& options, std::size_t arms)
+      : Result(options, options.reported_rounds(), arms) {}
 
   std::size_t runs() const { return runs_; }
   std::uint64_t seed() const { return seed_; }
@@ -38,7 +29,10 @@ class Result {
   const std::vector<std::uint64_t>& rounds() const { return rounds_; }
   /// Whether a checkpoint supplied every run, as played by another release's version of the policy.
   bool from_older_rule() const { return from_older_rule_; }
-  bool has(Metric metric) const { return static_cast<std::size_t>(metric) < metrics_; }
+  bool has(Metric metric) const { return metrics_.has(metric); }
+
+  /// Those that were measured.
+  std::vector<MetricInfo> metrics() const { return metrics_.list(); }
 
   // For AVX-512, GCC 12 takes the copying of an empty optional for a use of its value.
 #pragma GCC diagnostic push
@@ -54,7 +48,8 @@ class Result {
 #pragma GCC diagnostic pop
 
   Summary summary(Metric metric, Round round = {}) const {
-    if (!has(metric)) refuse("RunOptions::sample_regret", "set to measure it", "false");
+    if (!has(metric))
+      refuse(std::string("RunOptions::") + info_of(metric).name, "set to measure it", "false");
     const auto found = std::find(rounds_.begin(), rounds_.end(), round.value_or(horizon()));
     if (found == rounds_.end()) {
       refuse("round", "the horizon or one listed in RunOptions::at", std::to_string(*round));
@@ -62,7 +57,7 @@ class Result {
     const auto column = static_cast<std::size_t>(found - rounds_.begin());
     std::vector<double> values(runs_);
     for (std::size_t run = 0; run < runs_; ++run) {
-      values[run] = figures_[offset(run, column) + static_cast<std::size_t>(metric)];
+      values[run] = figures_[offset(run, column) + metrics_.position(metric)];
     }
     return Summary(std::move(values));
   }
@@ -103,13 +98,13 @@ class Result {
 
  private:
   std::size_t offset(std::size_t run, std::size_t column) const {
-    return (run * rounds_.size() + column) * metrics_;
+    return (run * rounds_.size() + column) * metrics_.size();
   }
 
   std::vector<std::uint64_t> rounds_;
   std::size_t runs_;
   std::uint64_t seed_;
-  std::size_t metrics_;
+  detail::MetricSet metrics_;
   std::vector<double> figures_;
   std::vector<std::uint64_t> pulls_;
   bool from_older_rule_ = false;

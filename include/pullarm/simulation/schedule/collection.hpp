@@ -8,9 +8,10 @@ namespace pullarm::detail {
 
 class Collection {
  public:
-  Collection(std::span<const Plan> plans, const RunOptions& options)
+  Collection(std::span<const Plan> plans, const RunOptions& options,
+             const std::vector<std::uint64_t>& rounds)
       : plans_(plans), options_(options), done_(plans.size(), std::vector<bool>(options.runs)) {
-    for (const Plan& plan : plans) results_.emplace_back(options, plan.arms);
+    for (const Plan& plan : plans) results_.emplace_back(options, rounds, plan.arms.count);
   }
 
   /// Which runs of each plan it holds.
@@ -18,10 +19,10 @@ class Collection {
 
   void add(const Block& block) {
     const Plan& plan = plans_[require_count("a block's plan", block.plan, 0, plans_.size() - 1)];
-    if (block.revision == plan.identity.revision)
-      return add(block, results_[block.plan], done_[block.plan]);
+    if (block.revision == plan.revision) return add(block, results_[block.plan], done_[block.plan]);
     SetAside& other =
-        set_aside_.try_emplace({block.plan, block.revision}, options_, plan.arms).first->second;
+        set_aside_.try_emplace({block.plan, block.revision}, options_, plan.arms.count)
+            .first->second;
     add(block, other.result, other.done);
   }
 
@@ -32,9 +33,9 @@ class Collection {
     for (auto& [key, other] : set_aside_) {
       const Plan& plan = plans_[key.first];
       if (is_whole(done_[key.first])) continue;
-      const std::string runs =
-          "the stored runs" + (plan.label.empty() ? "" : " of " + plan.label) + " are from " +
-          (key.second < plan.identity.revision ? "an older" : "a newer") + " rule";
+      const std::string runs = "the stored runs" + (plan.label.empty() ? "" : " of " + plan.label) +
+                               " are from " +
+                               (key.second < plan.revision ? "an older" : "a newer") + " rule";
       if (!is_whole(other.done)) {
         notes.push_back(runs + ", and unfinished, so they will be played again");
         continue;

@@ -3,9 +3,10 @@
 // The digits kept are few enough to be the same from another compiler.
 #pragma once
 #include <pullarm/core/arms.hpp>
+#include <pullarm/core/forgetting.hpp>
+#include <pullarm/engine/scan.hpp>
 #include <pullarm/engine/sums.hpp>
 #include <pullarm/policies/keys.hpp>
-#include <pullarm/simulation/play/scoreboard.hpp>
 #include <variant>
 
 namespace pullarm::detail {
@@ -80,11 +81,11 @@ std::string fingerprint_of_arms(const A& arms, std::uint64_t horizon, double shi
 /// The scores of up to three arms, early and late in a game of made-up rewards.
 template <class Rule>
 void add_scores(Digest& digest, const Rule& rule, const Problem& problem, double shift) {
-  using ArmSums = Sums<Rule, double>;
+  using ArmSums = SumsOf<Rule, double>;
   const double span = problem.rewards.known() ? problem.rewards.span() : 1;
   std::vector<ArmSums> sums(std::min<std::size_t>(problem.arms, 3), ArmSums::zero());
   const auto stats = [&](std::size_t arm) {
-    return sums[arm].stats(static_cast<double>(arm), shift);
+    return sums[arm].template stats<Rule>(static_cast<double>(arm), shift);
   };
   Engine engine(1);
   for (const double t : {10.0, 100.0, 10'000.0}) {
@@ -93,10 +94,9 @@ void add_scores(Digest& digest, const Rule& rule, const Problem& problem, double
       const double above = span * engine.uniform();
       own = own + ArmSums::of(rule, {shift + above, above, own.pulls(), 0.4, engine.uniform(), t});
     }
-    const auto pool = pool_of(rule, t, all_arms<double>(sums.size(), stats, RunsInLanes{}));
+    const auto pool = pool_of(rule, t, all_arms<double>({sums.size()}, stats));
     const auto terms = [&](std::size_t arm) { return terms_of(rule, stats(arm), pool); };
-    const auto shared =
-        context_of(rule, clock_of(rule, t), all_arms<double>(sums.size(), terms, RunsInLanes{}));
+    const auto shared = context_of(rule, clock_of(rule, t), all_arms<double>({sums.size()}, terms));
     digest.add(exploration_of(rule, t));
     for (std::size_t arm = 0; arm < sums.size(); ++arm) {
       const auto random = Draws<double>::from(Stream<double>::at(1, 0, Purpose::score, arm, 0));

@@ -43,6 +43,9 @@ class Ranks {
   }
 };
 
+/// Whether this process prints and writes files: it is alone, or the first rank.
+inline bool is_first(const Ranks* ranks) { return ranks == nullptr || ranks->first(); }
+
 /// Calls work(). If it throws, so do the other ranks, which would otherwise wait for this one.
 template <std::invocable Work>
 auto together(Ranks* ranks, const Work& work) {

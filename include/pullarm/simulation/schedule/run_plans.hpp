@@ -4,58 +4,22 @@
 #include <pullarm/simulation/schedule/collection.hpp>
 #include <pullarm/simulation/schedule/free_memory.hpp>
 #include <pullarm/simulation/schedule/jobs.hpp>
-#include <pullarm/simulation/schedule/journal.hpp>
 #include <pullarm/simulation/schedule/ranks.hpp>
 #include <pullarm/simulation/schedule/threads.hpp>
+#include <pullarm/simulation/schedule/work_description.hpp>
 
 namespace pullarm {
 namespace detail {
 
-/// What must agree between ranks, and with a checkpoint. Checkpoints store this text.
-inline std::string describe_work(std::span<const Plan> plans, const RunOptions& options) {
-  std::string text;
-  const auto line = [&](const char* name, std::uint64_t value) {
-    text.append(name).append(" ").append(std::to_string(value)).append("\n");
-  };
-  line("horizon", options.horizon);
-  line("runs", options.runs);
-  line("seed", options.seed);
-  line("metrics", metric_count(options));
-  line("arms", plans[0].arms);
-  text.append(plans[0].on_device ? "device cuda\n" : "device cpu\n");
-  for (const std::uint64_t round : options.reported_rounds()) line("reported round", round);
-  for (const Plan& plan : plans) text.append("policy ").append(plan.label).append("\n");
-  return text;
-}
-
-inline std::string describe_fingerprints(std::span<const Plan> plans) {
-  std::string text(Journal::fingerprints_heading);
-  if (plans[0].identity.arms) text.append(plans[0].identity.arms()).append("\n");
-  for (const Plan& plan : plans) text.append(plan.identity.policy).append("\n");
-  return text;
-}
-
-/// Ranks of different builds would play other rules, or cut the runs into different jobs.
-inline std::string describe_build(std::span<const Plan> plans) {
-  std::string text;
-  for (const Plan& plan : plans)
-    text.append(std::to_string(plan.identity.revision))
-        .append(" ")
-        .append(std::to_string(plan.width))
-        .append(" ")
-        .append(std::to_string(plan.rows))
-        .append("\n");
-  return text;
-}
-
 /// Results do not depend on the threads, so short of memory there are fewer.
-inline std::size_t threads_for(std::span<const Plan> plans, const RunOptions& options) {
-  const std::size_t cells = plans.size() * options.runs * options.reported_rounds().size();
+inline std::size_t threads_for(std::span<const Plan> plans, const RunOptions& options,
+                               std::size_t reported_rounds) {
+  const std::size_t cells = plans.size() * options.runs * reported_rounds;
   require_count("policies times runs times reported rounds", cells, 1, limits::result_cells);
-  double results = 8 * static_cast<double>(cells * metric_count(options));
+  double results = 8 * static_cast<double>(cells * MetricSet(options).size());
   double job = 1;
   for (const Plan& plan : plans) {
-    results += 8 * static_cast<double>(plan.arms);
+    results += 8 * static_cast<double>(plan.arms.count);
     job = std::max(job, static_cast<double>(plan.bytes_a_run *
                                             std::min(most_runs_in_job(plan), options.runs)));
   }
@@ -78,11 +42,15 @@ inline WorkerShare share_of(Ranks* ranks, std::size_t threads) {
 
 inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions& options) {
   Ranks* const ranks = options.ranks;
-  Journal* const journal = ranks == nullptr || ranks->first() ? options.checkpoint : nullptr;
-  const std::size_t threads = threads_for(plans, options);
-  if (ranks != nullptr) ranks->require_same(describe_work(plans, options) + describe_build(plans));
+  Journal* const journal = is_first(ranks) ? options.checkpoint : nullptr;
+  const std::vector<std::uint64_t> rounds = options.reported_rounds();
+  const Reporting reporting{rounds.data(), rounds.size(), MetricSet(options)};
+  const std::size_t threads = threads_for(plans, options, rounds.size());
+  const std::string description =
+      ranks != nullptr || journal != nullptr ? describe_work(plans, options, reporting) : "";
+  if (ranks != nullptr) ranks->require_same(description + describe_build(plans));
   const WorkerShare own_share = share_of(ranks, threads);
-  Collection collection(plans, options);
+  Collection collection(plans, options, rounds);
   Monitor monitor(options.progress);
   const auto share = [&](const std::function<void(const BlockSink&)>& work, const BlockSink& keep) {
     if (ranks == nullptr) return work(keep);
@@ -91,7 +59,7 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
 
   const auto restore = [&](const BlockSink& sink) {
     if (journal != nullptr)
-      journal->begin(describe_work(plans, options) + describe_fingerprints(plans), sink);
+      journal->begin(description + describe_fingerprints(plans, options.horizon), sink);
   };
   share(restore, [&](const Block& block) { collection.add(block); });
   for (const std::string& note : collection.settle_revisions()) {
@@ -102,12 +70,9 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
   for (const Job& job : jobs)
     monitor.expect(static_cast<double>(job.runs) * static_cast<double>(options.horizon));
   const auto play = [&](const BlockSink& finished) {
-    const BlockSink sink = [&](Block block) {
-      block.revision = plans[block.plan].identity.revision;
-      finished(block);
-    };
-    if (plans[0].on_device) return plans[0].play_on_device(plans, jobs, options, monitor, sink);
-    play_on_threads(plans, jobs, options, threads, monitor, sink);
+    if (const auto& device = plans[0].on_device)
+      return device->play_all(plans, jobs, reporting, options.seed, monitor, finished);
+    play_on_threads(plans, jobs, reporting, options.seed, threads, monitor, finished);
     monitor.rethrow();
   };
   std::mutex lock;
@@ -122,7 +87,7 @@ inline std::vector<Result> collect(std::span<const Plan> plans, const RunOptions
 
 }  // namespace detail
 
-/// One result for each plan, on every rank. The plans share their arms and their back end.
+/// One result for each plan, on every rank. The plans share their back end.
 /// An exception on any thread or rank stops the rest and reaches the caller.
 inline std::vector<Result> run_plans(std::span<const Plan> plans, const RunOptions& options) {
   return together(options.ranks, [&] { return detail::collect(plans, options); });
@@ -134,14 +99,15 @@ inline std::vector<Pull> trace_plan(const Plan& plan, const RunOptions& options,
   const auto horizon = static_cast<double>(options.horizon);
   detail::threads_that_fit(1, horizon * sizeof(Pull), static_cast<double>(plan.bytes_a_run),
                            "trace a shorter horizon");
-  std::vector<Pull> pulls;
-  pulls.reserve(options.horizon);
-  std::vector<std::uint64_t> totals(plan.arms);
-  double figures[3];
+  std::vector<Pull> pulls(options.horizon);
+  std::vector<std::uint64_t> totals(plan.arms.count);
+  const detail::RunGroup group(options.seed, run, 1, plan.arms.count);
+  detail::Recorder<detail::Heap> recorder(group,
+                                          {&options.horizon, 1, detail::MetricSet(RunOptions{})},
+                                          {nullptr, totals.data(), pulls.data()});
   detail::Monitor monitor(options.progress);
   monitor.expect(horizon);
-  plan.play({options.seed, run, 1, plan.arms},
-            {{&options.horizon, 1}, std::size(figures), figures, totals.data(), &pulls}, monitor);
+  plan.play(plan, group, recorder, monitor);
   return pulls;
 }
 

@@ -18,7 +18,7 @@ struct MoveOf<A> {
 template <class A>
 class AdversarialWorld : public PullCounts {
  public:
-  AdversarialWorld(const A& arms, const RunGroup& group)
+  PULLARM_NOINLINE AdversarialWorld(const A& arms, const RunGroup& group)
       : PullCounts(group, arms.rewards()),
         arms_(arms),
         shift_(arms.rewards().bounded() ? arms.rewards().low()
@@ -53,7 +53,7 @@ class AdversarialWorld : public PullCounts {
     const double best = *std::max_element(totals.begin(), totals.end());
     RunTotals so_far{best - earned_[run], best - earned_[run]};
     for (std::size_t slot = 0; slot < totals.size(); ++slot) {
-      if (tied(totals[group().arm_in(run, slot)], best))
+      if (RunTotals::tied(totals[group().arm_in(run, slot)], best))
         so_far.best_arm_pulls += static_cast<double>(pulls(run, slot));
     }
     return so_far;

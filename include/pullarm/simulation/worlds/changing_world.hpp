@@ -7,7 +7,7 @@ namespace pullarm::detail {
 template <ChangingArms A>
 class ChangingWorld : public PullCounts {
  public:
-  ChangingWorld(const A& arms, const RunGroup& group)
+  PULLARM_NOINLINE ChangingWorld(const A& arms, const RunGroup& group)
       : PullCounts(group, arms.rewards()), arms_(arms), means_(group.arms()) {}
 
   PULLARM_NOINLINE void pull(std::uint64_t t, RoundPulls& round) {

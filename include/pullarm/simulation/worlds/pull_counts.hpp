@@ -1,10 +1,14 @@
 // What every kind of world keeps: each run's pulls by slot, and a check on each reward.
 #pragma once
 #include <algorithm>
+#include <pullarm/simulation/results/metrics.hpp>
 #include <pullarm/simulation/worlds/run_group.hpp>
-#include <pullarm/simulation/worlds/run_totals.hpp>
 
 namespace pullarm::detail {
+
+inline void require_reward(const Rewards& range, std::size_t arm, double reward) {
+  range.require("a reward from arm #" + std::to_string(arm + 1), reward);
+}
 
 class PullCounts {
  public:
@@ -31,7 +35,7 @@ class PullCounts {
   }
 
  private:
-  PULLARM_NOINLINE void refuse_reward(std::size_t arm, double reward) const {
+  PULLARM_NOINLINE PULLARM_COLD void refuse_reward(std::size_t arm, double reward) const {
     require_reward(rewards_, arm, reward);
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pullarm/core/arms.hpp>
+#include <pullarm/core/policy.hpp>
 #include <pullarm/engine/storage.hpp>
 
 namespace pullarm::detail {
@@ -9,12 +10,12 @@ namespace pullarm::detail {
 inline constexpr std::size_t most_runs_in_group = 32;
 
 /// Each run meets the arms in its own random order, and an arm's place in that order is its slot.
-/// Policies start from slot 0 and break ties for the lowest slot, so no arm is favoured.
 template <class Storage>
 class BasicRunGroup {
  public:
-  PULLARM_HOST_DEVICE BasicRunGroup(std::uint64_t seed, std::size_t first_run, std::size_t runs,
-                                    std::size_t arms, const Storage& storage = {})
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE BasicRunGroup(std::uint64_t seed, std::size_t first_run,
+                                                     std::size_t runs, std::size_t arms,
+                                                     const Storage& storage = {})
       : seed_(seed),
         first_run_(first_run),
         runs_(runs),
@@ -40,6 +41,7 @@ class BasicRunGroup {
   PULLARM_INLINE std::size_t slot_of(std::size_t run, std::size_t arm) const {
     return slots_[run * arms_ + arm];
   }
+  ArmOrder order(std::size_t run) const { return {&order_[run * arms_], arms_}; }
 
   PULLARM_INLINE Engine engine(std::size_t run, Purpose purpose, std::size_t arm = 0,
                                std::uint64_t index = 0) const {
@@ -55,9 +57,12 @@ class BasicRunGroup {
 using RunGroup = BasicRunGroup<Heap>;
 
 /// What passes between the policy and the arms in a round: a slot and a reward for each run.
-struct RoundPulls {
-  alignas(64) std::uint32_t slots[most_runs_in_group]{};
-  alignas(64) double rewards[most_runs_in_group]{};
+template <std::size_t Runs>
+struct BasicRoundPulls {
+  alignas(Runs > 1 ? 64 : 8) std::uint32_t slots[Runs]{};
+  alignas(Runs > 1 ? 64 : 8) double rewards[Runs]{};
 };
+
+using RoundPulls = BasicRoundPulls<most_runs_in_group>;
 
 }  // namespace pullarm::detail

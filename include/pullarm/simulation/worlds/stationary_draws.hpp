@@ -1,6 +1,8 @@
-// Which random numbers a run's stationary arms and rewards come from, on every back end.
+// What stationary arms are like on every back end: the random numbers that a run's arms and rewards
+// come from, and its totals.
 #pragma once
 #include <pullarm/core/arms.hpp>
+#include <pullarm/simulation/results/metrics.hpp>
 
 namespace pullarm::detail {
 
@@ -33,6 +35,24 @@ PULLARM_INLINE double reward_uniform(std::uint64_t seed, std::size_t run, std::s
   const std::uint64_t block = earlier / rewards_in_set * half + earlier % half;
   const auto pair = Stream<double>::at(seed, run, Purpose::reward, arm, block).uniforms();
   return earlier % rewards_in_set < half ? pair.first : pair.second;
+}
+
+template <StationaryArms A>
+double best_mean(const A& arms) {
+  double best = -infinity;
+  for (std::size_t arm = 0; arm < arms.size(); ++arm)
+    best = std::max(best, require_finite("each arm's mean", arms.mean(arm)));
+  return best;
+}
+
+/// In the arms' own order, so that runs with the same pulls have exactly the same regret.
+template <class PullsOf, class MeanOf>
+PULLARM_INLINE RunTotals stationary_totals(std::size_t arms, PullsOf pulls_of, MeanOf mean_of,
+                                           double best, double shortfall) {
+  RunTotals totals{0, shortfall};
+  for (std::size_t arm = 0; arm < arms; ++arm)
+    totals.count(static_cast<double>(pulls_of(arm)), mean_of(arm), best);
+  return totals;
 }
 
 }  // namespace pullarm::detail

@@ -16,7 +16,7 @@ class StationaryWorld : public PullCounts {
   static constexpr std::size_t ahead = rewards_in_set;
 
  public:
-  StationaryWorld(const A& arms, const RunGroup& group)
+  PULLARM_NOINLINE StationaryWorld(const A& arms, const RunGroup& group)
       : PullCounts(group, arms.rewards()),
         shared_(arms),
         drawn_(draws_ahead ? group.runs() * group.arms() : 0) {
@@ -54,13 +54,9 @@ class StationaryWorld : public PullCounts {
   }
 
   RunTotals totals(std::size_t run) const {
-    RunTotals so_far{.realised_regret = shortfall_[run]};
-    // In the arms' own order, so that runs with the same pulls have exactly the same regret.
-    for (std::size_t arm = 0; arm < group().arms(); ++arm) {
-      const auto count = static_cast<double>(pulls(run, group().slot_of(run, arm)));
-      so_far.count(count, instance(run).mean(arm), best_[run]);
-    }
-    return so_far;
+    return stationary_totals(
+        group().arms(), [&](std::size_t arm) { return pulls(run, group().slot_of(run, arm)); },
+        [&](std::size_t arm) { return instance(run).mean(arm); }, best_[run], shortfall_[run]);
   }
 
  private:

@@ -37,26 +37,47 @@ class AlternativeWorld<A, std::variant<Alternatives...>> {
   using Worlds = std::variant<World<Alternatives>...>;
 
  public:
-  AlternativeWorld(const A& arms, const RunGroup& group)
-      : world_(std::visit(
-            [&]<class Chosen>(const Chosen& chosen) {
-              return Worlds(std::in_place_type<World<Chosen>>, chosen, group);
-            },
-            arms.alternatives())) {}
+  AlternativeWorld(const A& arms, const RunGroup& group);
+  AlternativeWorld(const AlternativeWorld&) = delete;
+  ~AlternativeWorld();
 
-  PULLARM_NOINLINE void pull(std::uint64_t t, RoundPulls& round) {
-    std::visit([&](auto& world) { world.pull(t, round); }, world_);
-  }
-  std::uint64_t pulls(std::size_t run, std::size_t slot) const {
-    return std::visit([&](const auto& world) { return world.pulls(run, slot); }, world_);
-  }
-  RunTotals totals(std::size_t run) const {
-    return std::visit([&](const auto& world) { return world.totals(run); }, world_);
-  }
+  void pull(std::uint64_t t, RoundPulls& round);
+  std::uint64_t pulls(std::size_t run, std::size_t slot) const;
+  RunTotals totals(std::size_t run) const;
 
  private:
   Worlds world_;
 };
+
+// Outside the class, so that pullarm::builtin can compile them once for AnyArms.
+template <class A, class... Alternatives>
+PULLARM_NOINLINE AlternativeWorld<A, std::variant<Alternatives...>>::AlternativeWorld(
+    const A& arms, const RunGroup& group)
+    : world_(std::visit(
+          [&]<class Chosen>(const Chosen& chosen) {
+            return Worlds(std::in_place_type<World<Chosen>>, chosen, group);
+          },
+          arms.alternatives())) {}
+
+template <class A, class... Alternatives>
+PULLARM_NOINLINE AlternativeWorld<A, std::variant<Alternatives...>>::~AlternativeWorld() = default;
+
+template <class A, class... Alternatives>
+PULLARM_NOINLINE void AlternativeWorld<A, std::variant<Alternatives...>>::pull(std::uint64_t t,
+                                                                               RoundPulls& round) {
+  std::visit([&](auto& world) { world.pull(t, round); }, world_);
+}
+
+template <class A, class... Alternatives>
+std::uint64_t AlternativeWorld<A, std::variant<Alternatives...>>::pulls(std::size_t run,
+                                                                        std::size_t slot) const {
+  return std::visit([&](const auto& world) { return world.pulls(run, slot); }, world_);
+}
+
+template <class A, class... Alternatives>
+RunTotals AlternativeWorld<A, std::variant<Alternatives...>>::totals(std::size_t run) const {
+  return std::visit([&](const auto& world) { return world.totals(run); }, world_);
+}
 
 template <AlternativeArms A>
 struct WorldFor<A> {

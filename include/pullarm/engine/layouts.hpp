@@ -1,0 +1,151 @@
+// The two ways to fill SIMD lanes. Tables of terms and scores have rows of type Lanes, and whatever
+// there is one of in each run, such as its choice, has type PerRun.
+#pragma once
+#include <pullarm/core/policy.hpp>
+#include <pullarm/engine/offer.hpp>
+#include <pullarm/engine/record_table.hpp>
+
+namespace pullarm::detail {
+
+/// The widest number type that a rule is written for.
+template <class Rule>
+using WidestFor = std::conditional_t<RuleOver<Rule, Batch>, Batch, double>;
+
+/// The largest score so far in each lane, and its slot. The first offered wins a tie.
+template <Number Real>
+struct Leader {
+  Real score{-infinity};
+  Real slot{0.0};
+
+  PULLARM_INLINE void offer(const Real& candidate, const Real& its_slot) {
+    slot = math::select(candidate > score, its_slot, slot);
+    score = math::max(candidate, score);
+  }
+};
+
+/// A row is one slot in as many runs as there are lanes. A GPU thread has one lane.
+template <Number Real, class In = Heap>
+struct RunsInLanes {
+  using PerRun = Real;
+  using Lanes = Real;
+  using Storage = In;
+  using Offer = EveryArm;
+  using Leaders = Leader<Real>;
+  static constexpr bool arms_in_lanes = false;
+  static constexpr std::size_t slots_a_row = 1;
+
+  /// How far, relatively, a score worked out for one slot may be from the same in a whole row.
+  static constexpr double rounding = 0;
+
+  static PULLARM_INLINE Offer everyone(std::size_t slots) { return {slots}; }
+  static PULLARM_INLINE Real first_slots() { return Real(0.0); }
+  static PULLARM_INLINE Stream<Real> by_lane(const Stream<Real>& random) { return random; }
+
+  /// Combines the lanes that belong to one run.
+  template <class Combine>
+  static PULLARM_INLINE Real fold(const Real& values, Combine /*combine*/) {
+    return values;
+  }
+  static PULLARM_INLINE Real winner(const Leader<Real>& leader, const Offer& /*offer*/) {
+    return leader.slot;
+  }
+
+  template <class Record, class Slot>
+  static PULLARM_INLINE void put(RecordTable<Record, Real, In>& table, Slot slot,
+                                 const Record& record) {
+    table.store(slot, record);
+  }
+  template <class Slot>
+  static PULLARM_INLINE Real get(const RecordTable<Real, Real, In>& table, Slot slot) {
+    return table.load(slot);
+  }
+
+  /// Each run's record in the lanes of that run.
+  template <class Record>
+  static PULLARM_INLINE Record spread(const RecordTable<Record, Real, In>& table, RowPerLane slot) {
+    return table.load(slot);
+  }
+};
+
+/// A row is several slots of one run, so no lane is idle however few runs there are.
+template <Number Real>
+struct ArmsInLanes {
+  using PerRun = double;
+  using Lanes = Real;
+  using Storage = Heap;
+  using Offer = detail::Offer;
+  static constexpr bool arms_in_lanes = true;
+  static constexpr std::size_t slots_a_row = lanes<Real>;
+  static constexpr double rounding = 1e-12;
+
+  /// Two take the rows in turn, or each row would wait for the one before.
+  struct Leaders {
+    Leader<Real> next, other{};
+
+    PULLARM_HOST_INLINE void offer(const Real& candidate, const Real& its_slot) {
+      next.offer(candidate, its_slot);
+      std::swap(next, other);
+    }
+  };
+
+  static Offer everyone(std::size_t slots) { return Offer::of_all(slots); }
+
+  static PULLARM_HOST_INLINE Real first_slots() {
+    return NumberOps<Real>::generate([](std::size_t lane) { return static_cast<double>(lane); });
+  }
+
+  static PULLARM_HOST_INLINE Stream<Real> by_lane(const Stream<double>& random) {
+    return {random.seed,
+            NumberOps<Real>::generate_bits([&](std::uint64_t lane) { return random.owner + lane; }),
+            Bits<Real>(random.position)};
+  }
+
+  template <class Combine>
+  static PULLARM_HOST_INLINE double fold(const Real& values, Combine combine) {
+    auto each = lanes_of(values);
+    PULLARM_UNROLL(4)
+    for (std::size_t half = lanes<Real> / 2; half > 0; half /= 2) {
+      PULLARM_UNROLL(4)
+      for (std::size_t lane = 0; lane < half; ++lane)
+        each[lane] = combine(each[lane], each[lane + half]);
+    }
+    return each[0];
+  }
+
+  static PULLARM_HOST_INLINE double winner(const Leaders& two, const Offer& offer) {
+    const double top = fold(math::max(two.next.score, two.other.score), math::Larger{});
+    if (top == -infinity) return offer.slots.front();
+    const auto negated_slots = [&](const Leader<Real>& found) {
+      return math::select(found.score == top, -found.slot, -infinity);
+    };
+    return -fold(math::max(negated_slots(two.next), negated_slots(two.other)), math::Larger{});
+  }
+
+  template <class Record, class OfOneArm, class Slot>
+  static PULLARM_HOST_INLINE void put(RecordTable<Record, Real>& table, Slot slot,
+                                      const OfOneArm& record) {
+    // A whole row is written, since a vector load soon after a scalar store would stall.
+    const Mask<Real> here = first_slots() == static_cast<double>(index_of(slot) % slots_a_row);
+    for (std::size_t index = 0; index != field_count<Record, Real>; ++index) {
+      const double value = field<double>(record, index);
+      if (std::isnan(value)) refuse_nan_score();
+      double* const cell = table.cell(index_of(slot) / slots_a_row, index);
+      NumberOps<Real>::store(cell, math::select(here, Real(value), NumberOps<Real>::load(cell)));
+    }
+  }
+
+  template <class Record, class Slot>
+  static PULLARM_HOST_INLINE double get(const RecordTable<Record, Real>& table, Slot slot,
+                                        std::size_t field = 0) {
+    return table.cell(index_of(slot) / slots_a_row, field)[index_of(slot) % slots_a_row];
+  }
+
+  template <class Record>
+  static PULLARM_HOST_INLINE Record spread(const RecordTable<Record, Real>& table,
+                                           RowPerLane slot) {
+    return make_record<Record, Real>(
+        [&](std::size_t field) { return Real(get(table, slot, field)); });
+  }
+};
+
+}  // namespace pullarm::detail

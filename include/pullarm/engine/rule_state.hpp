@@ -1,0 +1,304 @@
+// All that a rule knows in one batch of runs, and the choice that follows from it. The simulator,
+// the GPU and the agent each hold one.
+//
+// An Order, which the caller keeps, has size() slots. It gives each slot's row_in() the table of
+// sums, and each row's arm as id_at(). Under late feedback rows need not be in the order of the
+// slots, so it also gives a row's slot_of(), unless it has been removed().
+#pragma once
+#include <pullarm/engine/late_feedback.hpp>
+#include <pullarm/engine/mixture.hpp>
+#include <pullarm/engine/owed_arms.hpp>
+#include <pullarm/engine/score_table.hpp>
+#include <pullarm/engine/sums_table.hpp>
+
+namespace pullarm::detail {
+
+enum class Rewarded : std::uint8_t { at_once, late };
+
+/// Its choices are not random, so outstanding ones must count as pulls or it would repeat them.
+template <class Rule>
+concept Spreads = !has_weight<Rule> && !DrawsScores<Rule> && !IgnoresRewards<Rule>;
+
+/// The rounds at which a pool is next due: by the rewards seen, and by those and the outstanding.
+struct PoolingDue {
+  std::uint64_t settled = 0, chosen = 0;
+};
+
+template <class Rule, class Layout, Rewarded When = Rewarded::at_once>
+class RuleState {
+  static constexpr bool late = When == Rewarded::late;
+  static constexpr bool may_owe = late || (has_forgetting<Rule> && !StartsFromPrior<Rule>);
+  using Storage = typename Layout::Storage;
+  using Offer = typename Layout::Offer;
+
+ public:
+  using PerRun = typename Layout::PerRun;
+  /// An agent reports each arm's variance, whatever its rule needs.
+  using ArmSums = SumsOf<Rule, PerRun, late || !IgnoresVariance<Rule>>;
+  using Pool = PoolOf<Rule, PerRun>;
+  using Now = RoundClock<ClockOf<Rule>>;
+
+  /// It will be given at most `horizon` rewards.
+  PULLARM_INLINE RuleState(const Rule& rule, std::size_t arms, double shift, std::uint64_t horizon,
+                           const Storage& storage = {})
+      : rule_(rule),
+        shift_(shift),
+        fixed_clock_(clock_of(rule, 1)),
+        sums_(forgetting_of(rule), arms, horizon, storage),
+        scores_(rule, arms, sums_.discounts(), storage) {
+    if constexpr (late) feedback_.resize(arms);
+  }
+
+  /// For a new list of arms. Rows are only ever added.
+  void rebind(const Rule& rule, std::size_t rows, std::size_t slots) requires late {
+    rule_ = rule;
+    fixed_clock_ = clock_of(rule, 1);
+    sums_.resize(rows);
+    feedback_.resize(rows);
+    scores_.reset(rule, slots, sums_.discounts());
+    start_over();
+  }
+
+  /// After the sums have been changed wholesale.
+  void start_over() requires late {
+    feedback_.touch_all();
+    untried_.look_again();
+    pooling_.settled = 0;
+  }
+
+  PULLARM_INLINE const Rule& rule() const { return rule_; }
+  PULLARM_INLINE auto& sums() { return sums_; }
+  PULLARM_INLINE const auto& sums() const { return sums_; }
+  auto& feedback() { return feedback_; }
+  const auto& feedback() const { return feedback_; }
+  UntriedArms& untried() { return untried_; }
+
+  /// For saving and restoring.
+  const Pool& pool() const { return pool_; }
+  const PoolingDue& pooling() const { return pooling_; }
+  void set_pool(const Pool& pool, const PoolingDue& due) { pool_ = pool, pooling_ = due; }
+  void set_shift(double shift) { shift_ = shift; }
+  PULLARM_INLINE double shift() const { return shift_; }
+
+  PULLARM_INLINE Now clock(std::uint64_t t) const {
+    const double time = time_of(rule_, t);
+    const bool fixed = Layout::arms_in_lanes || ignores_clock(rule_);
+    return {t, time, fixed ? fixed_clock_ : clock_of(rule_, time), exploration_of(rule_, time)};
+  }
+
+  /// Whether clock() is worth sharing out among a GPU's threads.
+  PULLARM_INLINE bool has_costly_clock() const {
+    return !ignores_clock(rule_) || sums_.discounts();
+  }
+
+  /// The law of the next choice: an arm that is owed a pull, or else the rule's choice, mixed with
+  /// its exploration.
+  template <class Order>
+  PULLARM_INLINE Mixture<PerRun> mixture(const Order& order, const Offer& offer, const Now& now,
+                                         const Turn<PerRun>& turn) {
+    if constexpr (!late && !StartsFromPrior<Rule>) {
+      // Runs make their first pass in step, so there is nothing to search for.
+      if (now.t <= order.size()) [[unlikely]] {
+        return {0.0, static_cast<double>(static_cast<std::uint32_t>(now.t - 1))};
+      }
+    }
+    Mixture<PerRun> found{turn.floor};
+    PerRun owed(double{no_slot});
+    if constexpr (may_owe) owed = owed_slot(order, offer, now, turn);
+    if (late && !math::any<PerRun>(owed < 0.0)) return {turn.floor, owed};
+
+    const double uniform = late ? turn.floor + (1 - turn.floor) * now.exploration : now.exploration;
+    found.uniform = PerRun(math::min(uniform, 1.0));
+    if (!(late || MayExplore<Rule>) || uniform < 1) {
+      bring_up_to_date(order, now);
+      if constexpr (has_weight<Rule>) {
+        found.favourite = PerRun(double{no_slot});
+        found.total_weight = weigh(offer, now);
+      } else {
+        found.favourite = best(offer, now, turn.stream(Purpose::score));
+        found.is_a_draw = DrawsScores<Rule>;
+      }
+    }
+    if constexpr (may_owe) {
+      found.uniform = math::select(owed < 0.0, found.uniform, turn.floor);
+      found.favourite = math::select(owed < 0.0, found.favourite, owed);
+    }
+    return found;
+  }
+
+  /// Another draw of the favourite, after mixture().
+  PULLARM_INLINE PerRun best(const Offer& offer, const Now& now, const Stream<PerRun>& random) {
+    return scores_.best(rule_, offer, now, random);
+  }
+
+  /// Each run's slot, give or take a fraction.
+  PULLARM_INLINE PerRun draw(const Mixture<PerRun>& mixture, std::size_t slots, const Offer& offer,
+                             const Turn<PerRun>& turn) const {
+    if constexpr (has_weight<Rule>) {
+      return mixture.draw(offer, turn, slots, [this](Row slot) { return scores_.weight(slot); });
+    } else if constexpr (late || MayExplore<Rule>) {
+      return mixture.draw(offer, turn);
+    } else {
+      return mixture.favourite;
+    }
+  }
+
+  /// Exact unless the mixture's favourite is a draw.
+  PULLARM_INLINE PerRun chance_of(const Mixture<PerRun>& mixture, RowPerLane slots,
+                                  const Offer& offer) const {
+    if constexpr (has_weight<Rule>) {
+      return mixture.chance_of(slots, offer, scores_.weight(slots));
+    } else {
+      return mixture.chance_of(slots, offer, 0.0);
+    }
+  }
+
+  /// Adds a reward to sums that were `before`.
+  template <class Order>
+  PULLARM_INLINE void learn(const Order& order, RowPerLane pulled, const ArmSums& before,
+                            const ArmSums& reward) requires(!late) {
+    const auto changed = [&](RowPerLane rows, const ArmSums& sums) {
+      refresh(order, rows, rows, sums);
+    };
+    if (sums_.add(pulled, before, reward, changed)) refresh_all(order);
+  }
+
+  /// Returns whether every arm's sums have changed.
+  PULLARM_HOST_INLINE bool learn(RowPerLane pulled, const ArmSums& reward) requires late {
+    const auto changed = [this](RowPerLane rows, const ArmSums& /*sums*/) {
+      feedback_.touch(rows);
+    };
+    if (!sums_.add(pulled, sums_.load(pulled), reward, changed)) return false;
+    feedback_.touch_all();
+    return true;
+  }
+
+  /// Gives every arm its terms, which a rule with a prior needs before its first choice.
+  template <class Order>
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void refresh_all(const Order& order) {
+    inlined_if_simd<PerRun>([&] {
+      scores_.start_over();
+      for (std::size_t slot = 0; slot < order.size(); ++slot) {
+        const Row row = order.row_in(slot);
+        if constexpr (late) {
+          refresh_row(order, Row{slot}, row);
+        } else {
+          refresh(order, Row{slot}, row, sums_.load(row));
+        }
+      }
+    });
+  }
+
+  /// Where it holds, a run has met a score of NaN.
+  PULLARM_INLINE Mask<PerRun> has_nan(const Offer& offer, const Now& now) const {
+    if (awaits_pool()) return Mask<PerRun>(false);
+    return scores_.has_nan(rule_, offer, now);
+  }
+
+ private:
+  PULLARM_INLINE bool awaits_pool() const { return has_pool<Rule> && pooling_.chosen == 0; }
+
+  PULLARM_INLINE PerRun weigh(const Offer& offer, const Now& now) {
+    using Lanes = typename Layout::Lanes;
+    return inlined_if_simd<std::conditional_t<late, Lanes, double>>(
+        [&] { return scores_.weigh(rule_, offer, now); });
+  }
+
+  /// An untried arm, or while the rewards give nothing to expect of an outstanding choice, the
+  /// least chosen. Full marks give nothing: no bonus shrinks there.
+  template <class Order>
+  PULLARM_INLINE PerRun owed_slot(const Order& order, const Offer& offer, const Now& now,
+                                  const Turn<PerRun>& turn) {
+    PerRun owed(double{no_slot});
+    if constexpr (!StartsFromPrior<Rule>) {
+      if (sums_.take_untried_warning()) untried_.look_again();
+      if (!untried_.none_among(order.size())) [[unlikely]] {
+        owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
+      }
+    }
+    if constexpr (late && (Spreads<Rule> || !StartsFromPrior<Rule>)) {
+      const std::uint64_t outstanding = feedback_.outstanding();
+      const Mask<PerRun> blind =
+          (owed < 0.0) &&
+          (Mask<PerRun>(now.t == outstanding + 1) ||
+           (Mask<PerRun>(Spreads<Rule> && outstanding > 0) && turn.only_full_marks));
+      if (math::any<PerRun>(blind)) [[unlikely]] {
+        owed = math::select(blind, least_awaited<PerRun>(order, offer, feedback_), owed);
+      }
+    }
+    return owed;
+  }
+
+  template <class Order>
+  PULLARM_INLINE void bring_up_to_date(const Order& order, const Now& now) {
+    if constexpr (late || has_pool<Rule>) {
+      const std::uint64_t settled = now.t - feedback_.outstanding();
+      if (settled >= pooling_.settled || (late && now.t >= pooling_.chosen)) [[unlikely]] {
+        pool_again(order, now.t, settled);
+      }
+    }
+    if constexpr (late) {
+      if (feedback_.take_all_stale()) [[unlikely]] {
+        refresh_all(order);
+      }
+      feedback_.take_stale([&](Row row) {
+        if (!order.removed(row.index)) refresh_row(order, Row{order.slot_of(row.index)}, row);
+      });
+    }
+  }
+
+  template <class Order>
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void pool_again(const Order& order, std::uint64_t t,
+                                                       std::uint64_t settled) {
+    if constexpr (late) feedback_.find_typical(sums_.total(order));
+    const auto load = [&](std::size_t slot) {
+      const Row row = order.row_in(slot);
+      return stats(order, row, sums_.load(row));
+    };
+    pool_ = pool_of(rule_, time_of(rule_, t), all_arms<PerRun>({order.size()}, load));
+    pooling_ = {next_pooling_round(rule_, settled), next_pooling_round(rule_, t)};
+    if constexpr (late) {
+      feedback_.touch_all();
+    } else {
+      refresh_all(order);
+    }
+  }
+
+  /// An untried arm is pulled next in any case. Its stand-in, a typical reward or else one at the
+  /// shift, keeps 0 / 0 out of what it shares with the other arms.
+  template <class Order, class Where>
+  PULLARM_INLINE StatsOf<Rule, PerRun> stats(const Order& order, Where row, ArmSums sums) const {
+    if constexpr (late && Spreads<Rule>) sums = feedback_.with_outstanding(row, sums);
+    if constexpr (late && !StartsFromPrior<Rule>) {
+      const Mask<PerRun> untried = sums.pulls() == 0.0;
+      if (math::any<PerRun>(untried)) sums = feedback_.typical().where(untried, sums);
+    } else if constexpr (may_owe && !late) {
+      sums = sums.with_pulls(math::select(sums.pulls() > 0.0, sums.pulls(), 1.0));
+    }
+    return sums.template stats<Rule>(order.id_at(row), shift_);
+  }
+
+  template <class Order, class Where>
+  PULLARM_INLINE void refresh(const Order& order, Where slot, Where row, const ArmSums& sums) {
+    if (!late && awaits_pool()) return;
+    scores_.refresh(rule_, slot, terms_of(rule_, stats(order, row, sums), pool_));
+  }
+
+  // Never inlined, so that a restored agent's terms are rounded exactly as the original's were.
+  template <class Order>
+  PULLARM_NOINLINE void refresh_row(const Order& order, Row slot, Row row) {
+    refresh(order, slot, row, sums_.load(row));
+  }
+
+  Rule rule_;
+  double shift_;
+  ClockOf<Rule> fixed_clock_;
+  SumsTable<ArmSums, has_forgetting<Rule>, Storage> sums_;
+  ScoreTable<Rule, Layout> scores_;
+  std::conditional_t<late, LateFeedback<ArmSums>, ImmediateFeedback> feedback_;
+  UntriedArms untried_;
+  Pool pool_{};
+  PoolingDue pooling_;
+};
+
+}  // namespace pullarm::detail

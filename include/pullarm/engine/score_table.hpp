@@ -1,0 +1,309 @@
+// Each arm's terms, and the best score or the weights that follow from them.
+//
+// Three exact shortcuts spare it from scoring every arm in every round:
+// - Where the rule ignores the clock, a score is kept until its arm changes.
+// - A score that only rises is bounded, for a stretch of rounds, by its values at the two ends.
+//   If it is costly, the upper bounds are kept, and only arms whose bound could win are scored.
+// - With arms in lanes there is one leader. While its lower bound is above all the others' upper
+//   bounds, nothing is scored. Many kept scores go in a tournament instead.
+#pragma once
+#include <pullarm/engine/leader_streak.hpp>
+#include <pullarm/engine/round_clock.hpp>
+#include <pullarm/engine/scan.hpp>
+#include <pullarm/engine/tournament.hpp>
+
+namespace pullarm::detail {
+
+template <class Rule, class Layout>
+class ScoreTable {
+  using PerRun = typename Layout::PerRun;
+  using Lanes = typename Layout::Lanes;
+  using Storage = typename Layout::Storage;
+  using Offer = typename Layout::Offer;
+  using Clock = ClockOf<Rule>;
+  using Now = RoundClock<Clock>;
+  static constexpr std::size_t step = Layout::slots_a_row;
+  static constexpr bool follows_leader = Layout::arms_in_lanes && IndexRule<Rule>;
+  static constexpr bool costly = IndexRule<Rule> && CostlyRisingScore<Rule>;
+
+ public:
+  /// `restless` says that every arm changes in every round, which makes bounds useless.
+  PULLARM_INLINE ScoreTable(const Rule& rule, std::size_t slots, bool restless,
+                            const Storage& storage)
+      : shape_(rule, slots, restless),
+        stretch_(first_stretch(rule)),
+        terms_(storage, term_rows()),
+        kept_(storage, kept_rows()) {}
+
+  /// For another list of arms, all of which must then be refreshed.
+  void reset(const Rule& rule, std::size_t slots, bool restless) {
+    shape_ = {rule, slots, restless};
+    stretch_ = first_stretch(rule);
+    padded_ = false;
+    terms_.resize(term_rows());
+    kept_.resize(kept_rows());
+    if constexpr (follows_leader) {
+      if (ranks()) one_run_.tournament.reserve(slots);
+    }
+  }
+
+  /// Before every slot is refreshed, so that none of them pays for a shortcut.
+  PULLARM_INLINE void start_over() {
+    if constexpr (follows_leader) {
+      one_run_.streak.restart(0);
+      one_run_.ranked = false;
+    }
+    if (!keeps_scores()) stretch_.until = 0;
+  }
+
+  template <class Slot>
+  PULLARM_INLINE void refresh(const Rule& rule, Slot slot, const TermsOf<Rule, PerRun>& terms) {
+    if constexpr (follows_leader) {
+      if (keeps_scores() || RisingScore<Rule>) {
+        const std::size_t index = index_of(slot);
+        const bool leads = index == one_run_.streak.leader;
+        const double bound = score_of(rule, terms, leads ? stretch_.first : stretch_.last);
+        one_run_.streak.note(index, bound);
+        if (one_run_.ranked) one_run_.tournament.set(index, bound);
+        if (keeps_scores() || keeps_bounds()) Layout::put(kept_, slot, bound);
+      }
+    } else if constexpr (IndexRule<Rule>) {
+      if (keeps_scores() || keeps_bounds())
+        Layout::put(kept_, slot, score_of(rule, terms, stretch_.last));
+    }
+    if (keeps_scores()) return;
+    if constexpr (step > 1) {
+      // Spare lanes get the first terms that come, since a formula may be slow or loop on zeros.
+      if (!std::exchange(padded_, true)) [[unlikely]] {
+        terms_.store(Row{shape_.rows - 1},
+                     make_record<TermsOf<Rule, Lanes>, Lanes>(
+                         [&](std::size_t i) { return Lanes(field<double>(terms, i)); }));
+      }
+    }
+    Layout::put(terms_, slot, terms);
+  }
+
+  /// The slot with the largest score in each run, and the lowest of them in a tie.
+  PULLARM_INLINE PerRun best(const Rule& rule, const Offer& offer, const Now& now,
+                             const Stream<PerRun>& random) {
+    if constexpr (Layout::arms_in_lanes) {
+      const bool everyone = offer.slots.size() == shape_.slots;
+      if constexpr (follows_leader) {
+        if (everyone && ranks()) return one_run_.ranked_first(kept_.values().first(shape_.slots));
+        if (everyone && stretch_.covers(now.time) && one_run_.streak.holds(Layout::rounding))
+          return static_cast<std::uint32_t>(one_run_.streak.leader);
+      }
+      return inlined_if_simd<Lanes>([&] {
+        const double slot = search(rule, offer, now, random);
+        if constexpr (follows_leader) {
+          if (everyone && (keeps_scores() || RisingScore<Rule>))
+            follow(rule, offer, static_cast<std::uint32_t>(slot), now.time);
+        }
+        return slot;
+      });
+    } else {
+      return search(rule, offer, now, random);
+    }
+  }
+
+  /// Works out each arm's weight, for weight(), and gives their total.
+  PULLARM_INLINE PerRun weigh(const Rule& rule, const Offer& offer, const Now& now) {
+    const auto shared = context(rule, offer, term_of(rule, now));
+    Lanes total(0.0);
+    for (std::size_t row = 0; row < shape_.rows; ++row) {
+      const Lanes weight = offer.hide(row, Lanes(rule.weight(terms_.load(Row{row}), shared)), 0);
+      kept_.store(Row{row}, weight);
+      total += weight;
+    }
+    return Layout::fold(total, math::Plus{});
+  }
+
+  template <class Slot>
+  PULLARM_INLINE PerRun weight(Slot slot) const {
+    return Layout::get(kept_, slot);
+  }
+
+  /// Where it holds, a run has a score of NaN. Such an arm is never pulled again, so one look at
+  /// the end of a run is enough. With arms in lanes, refresh() has thrown already.
+  PULLARM_INLINE Mask<PerRun> has_nan(const Rule& rule, const Offer& offer, const Now& now) const {
+    Mask<PerRun> found(false);
+    if constexpr (!Layout::arms_in_lanes && !has_weight<Rule>) {
+      const auto look = [&](const Lanes& score, const Lanes& /*slots*/) {
+        found = found || !(score >= Lanes(-infinity));
+      };
+      scan(rule, offer, now.term, {0, 0, 0}, keeps_scores(), look);
+    }
+    return found;
+  }
+
+ private:
+  struct Shape {
+    std::size_t slots, rows;
+    bool timeless, restless;
+
+    PULLARM_INLINE Shape(const Rule& rule, std::size_t count, bool changes_throughout)
+        : slots(count),
+          rows((count + step - 1) / step),
+          timeless(ignores_clock(rule)),
+          restless(changes_throughout) {}
+  };
+
+  /// Rounds for which bounds hold, and the clock terms of the first and the last of them.
+  struct Stretch {
+    double from, until;
+    Clock first, last;
+
+    PULLARM_INLINE bool covers(double time) const { return time >= from && time <= until; }
+  };
+
+  struct OneRun {
+    LeaderStreak streak;
+    Tournament tournament;
+    bool ranked = false;
+
+    PULLARM_HOST_INLINE double ranked_first(std::span<const double> scores) {
+      if (!std::exchange(ranked, true)) tournament.build(scores);
+      return static_cast<std::uint32_t>(tournament.best());
+    }
+  };
+
+  PULLARM_INLINE bool keeps_scores() const {
+    return IndexRule<Rule> && (has_ignores_clock<Rule> ? shape_.timeless : !has_clock_term<Rule>);
+  }
+  PULLARM_INLINE bool keeps_bounds() const { return costly && !keeps_scores() && !shape_.restless; }
+  PULLARM_INLINE bool ranks() const { return keeps_scores() && shape_.slots >= 100; }
+  PULLARM_INLINE std::size_t term_rows() const { return keeps_scores() ? 0 : shape_.rows; }
+  PULLARM_INLINE std::size_t kept_rows() const {
+    return keeps_scores() || keeps_bounds() || has_weight<Rule> ? shape_.rows : 0;
+  }
+
+  PULLARM_INLINE Stretch first_stretch(const Rule& rule) const {
+    return {0, keeps_scores() ? infinity : 0, clock_of(rule, 1), clock_of(rule, 1)};
+  }
+
+  static PULLARM_INLINE Clock term_of(const Rule& rule, const Now& now) {
+    return Layout::arms_in_lanes ? clock_of(rule, now.time) : now.term;
+  }
+
+  PULLARM_INLINE auto context(const Rule& rule, const Offer& offer, const Clock& clock) const {
+    const auto load = [this](std::size_t row) { return terms_.load(Row{row}); };
+    return context_of(rule, clock, AllArms<Layout, decltype(load)>{shape_.rows, load, offer});
+  }
+
+  /// Calls take(scores, slots) for each row, with -infinity for a slot that is not on offer.
+  template <class Take>
+  PULLARM_INLINE void scan(const Rule& rule, const Offer& offer, const Clock& clock,
+                           const Stream<PerRun>& random, bool kept, Take take) const {
+    Lanes slots = Layout::first_slots();
+    const auto visit = [&](std::size_t row, const Lanes& score) {
+      take(offer.hide(row, score, -infinity), slots);
+      slots += static_cast<double>(step);
+    };
+    if (kept) {
+      PULLARM_UNROLL(2)
+      for (std::size_t row = 0; row < shape_.rows; ++row) visit(row, kept_.load(Row{row}));
+    } else {
+      for_each_score(rule, terms_, shape_.rows, context(rule, offer, clock),
+                     Layout::by_lane(random), step, visit);
+    }
+  }
+
+  PULLARM_INLINE PerRun search(const Rule& rule, const Offer& offer, const Now& now,
+                               const Stream<PerRun>& random) {
+    if constexpr (costly) {
+      if (keeps_bounds()) update_bounds(rule, now.time);
+    }
+    const Clock clock = keeps_scores() ? stretch_.first : term_of(rule, now);
+    typename Layout::Leaders leaders;
+    scan(rule, offer, clock, random, keeps_scores() || keeps_bounds(),
+         [&](const Lanes& score, const Lanes& slots) { leaders.offer(score, slots); });
+    const PerRun favourite = Layout::winner(leaders, offer);
+    if constexpr (costly) {
+      if (keeps_bounds()) return confirm(rule, offer, clock, favourite);
+    }
+    return favourite;
+  }
+
+  /// Long enough for new bounds to cost a row a round or less; any longer would loosen them.
+  PULLARM_INLINE void start_stretch(const Rule& rule, double time) {
+    const double least = keeps_bounds() && shape_.rows > 16 ? static_cast<double>(shape_.rows) : 16;
+    stretch_.from = time;
+    stretch_.until = time + least + time / 512;
+    if constexpr (follows_leader) {
+      stretch_.first = clock_of(rule, time);
+      one_run_.streak.restart(one_run_.streak.leader);
+    }
+    stretch_.last = clock_of(rule, stretch_.until);
+  }
+
+  PULLARM_INLINE void update_bounds(const Rule& rule, double time) {
+    if (!stretch_.covers(time)) [[unlikely]] {
+      start_stretch(rule, time);
+      return bound_rows(rule, 0, shape_.rows);
+    }
+    // refresh() gave the leader its lower bound.
+    if constexpr (follows_leader) {
+      const std::size_t row = one_run_.streak.leader / step;
+      bound_rows(rule, row, row + 1);
+    }
+  }
+
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void bound_rows(const Rule& rule, std::size_t first,
+                                                       std::size_t end) {
+    for (std::size_t row = first; row < end; ++row)
+      kept_.store(Row{row}, score_of(rule, terms_.load(Row{row}), stretch_.last));
+  }
+
+  /// Scores the arm with the highest bound, then only those whose bounds could still beat it.
+  PULLARM_HOST_DEVICE PerRun confirm(const Rule& rule, const Offer& offer, const Clock& clock,
+                                     const PerRun& favourite) const {
+    std::uint32_t its_slot[lanes<PerRun>];
+    NumberOps<PerRun>::store_whole(its_slot, favourite);
+    Leader<Lanes> leader{score_of(rule, Layout::spread(terms_, RowPerLane{its_slot}), clock),
+                         Lanes(favourite)};
+    Lanes slots = Layout::first_slots();
+    const auto beats = [&](const Lanes& score) {
+      return Mask<Lanes>((score > leader.score) ||
+                         ((score == leader.score) && (slots < leader.slot)));
+    };
+    for (std::size_t row = 0;; ++row, slots += static_cast<double>(step)) {
+      // A loop of its own, so that a GPU's threads each find a rival and then score them together.
+      Mask<Lanes> open(false);
+      for (; row < shape_.rows; ++row, slots += static_cast<double>(step)) {
+        Lanes bound = kept_.load(Row{row});
+        if constexpr (Layout::rounding > 0) bound += Layout::rounding * math::abs(bound);
+        open = beats(offer.hide(row, bound, -infinity)) && (slots != Lanes(favourite));
+        if (math::any<Lanes>(open)) break;
+      }
+      if (row == shape_.rows) break;
+      const Lanes score = score_of(rule, terms_.load(Row{row}), clock);
+      const Mask<Lanes> wins = open && beats(score);
+      leader = {math::select(wins, score, leader.score), math::select(wins, slots, leader.slot)};
+    }
+    return Layout::winner({leader}, offer);
+  }
+
+  /// An arm that wins twice running usually goes on, so it pays to bound its rivals for a while.
+  PULLARM_HOST_INLINE void follow(const Rule& rule, const Offer& offer, std::uint32_t slot,
+                                  double time) {
+    const bool again = one_run_.streak.leader == slot;
+    one_run_.streak.restart(slot);
+    if (!again) return;
+    if (!stretch_.covers(time)) start_stretch(rule, time);
+    Lanes rivals(-infinity);
+    scan(rule, offer, stretch_.last, {}, keeps_scores() || keeps_bounds(),
+         [&](const Lanes& bound, const Lanes& slots) {
+           rivals = math::max(math::select(slots == double(slot), -infinity, bound), rivals);
+         });
+    one_run_.streak.rivals_at_most = Layout::fold(rivals, math::Larger{});
+  }
+
+  Shape shape_;
+  bool padded_ = false;
+  Stretch stretch_;
+  RecordTable<TermsOf<Rule, Lanes>, Lanes, Storage> terms_;
+  RecordTable<Lanes, Lanes, Storage> kept_;  ///< Scores, upper bounds or weights.
+  std::conditional_t<follows_leader, OneRun, Nothing> one_run_;
+};
+
+}  // namespace pullarm::detail

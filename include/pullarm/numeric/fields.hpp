@@ -1,0 +1,63 @@
+// A plain struct of numbers as a list of them.
+#pragma once
+#include <array>
+#include <concepts>
+#include <pullarm/numeric/number.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace pullarm::detail {
+
+template <class Record, Number Real>
+inline constexpr std::size_t field_count = std::is_empty_v<Record> ? 0
+                                                                   : sizeof(Record) / sizeof(Real);
+
+template <Number Real, class Record>
+PULLARM_INLINE Real field(const Record& record, std::size_t index) {
+  Real value;
+  memcpy(static_cast<void*>(&value), reinterpret_cast<const char*>(&record) + index * sizeof(Real),
+         sizeof(Real));
+  return value;
+}
+
+template <class Record, Number Real>
+PULLARM_INLINE void set_field(Record& record, std::size_t index, const Real& value) {
+  memcpy(reinterpret_cast<char*>(&record) + index * sizeof(Real), &value, sizeof(Real));
+}
+
+template <class Record, Number Real, class ValueOfField>
+PULLARM_INLINE Record make_record(ValueOfField value_of) {
+  Record record;
+  constexpr std::size_t fields = field_count<Record, Real>;
+  PULLARM_UNROLL(16)
+  for (std::size_t index = 0; index != fields; ++index)
+    set_field<Record, Real>(record, index, value_of(index));
+  return record;
+}
+
+template <Number Real>
+PULLARM_INLINE std::array<double, lanes<Real>> lanes_of(const Real& value) {
+  std::array<double, lanes<Real>> values;
+  NumberOps<Real>::store(values.data(), value);
+  return values;
+}
+
+template <class Real, std::size_t Field>
+struct ConvertsOnlyTo {
+  template <std::same_as<Real> Target>
+  operator Target() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <class Record, class Real, std::size_t... Field>
+constexpr bool takes_only(std::index_sequence<Field...> /*fields*/) {
+  return requires { Record{ConvertsOnlyTo<Real, Field>{}...}; };
+}
+
+/// A Real, or a struct whose every byte belongs to one, through any arrays and structs within it.
+template <class Record, class Real>
+concept MadeOf = std::same_as<Record, Real> || std::is_empty_v<Record> ||
+    (std::is_aggregate_v<Record>&& std::is_trivially_copyable_v<Record> &&
+     sizeof(Record) % sizeof(Real) == 0 &&
+     takes_only<Record, Real>(std::make_index_sequence<field_count<Record, Real>>()));
+
+}  // namespace pullarm::detail

@@ -1,0 +1,113 @@
+// What is measured of each run. A new metric is a name in Metric and a line in for_each_metric.
+// Results, rankings, tables, figures, checkpoints and the GPU all go by that list.
+#pragma once
+#include <bit>
+#include <pullarm/numeric/math.hpp>
+#include <pullarm/simulation/results/options.hpp>
+
+namespace pullarm {
+
+/// Checkpoints store figures in this order.
+enum class Metric : std::uint8_t {
+  regret,           ///< The sum of (best true mean - true mean of the arm pulled).
+  realised_regret,  ///< The sum of (best true mean - reward).
+  best_arm_share,   ///< The share of pulls so far on any arm tied for best.
+  sample_regret,    ///< The sum of (best sample mean after the round - reward).
+};
+
+struct MetricInfo {
+  enum class Kind : std::uint8_t { loss, share };  ///< Less of a loss is better; more of a share.
+
+  Metric metric;
+  const char* name;   ///< Its column.
+  const char* label;  ///< Its axis.
+  Kind kind;
+  bool RunOptions::*asked_by = nullptr;  ///< Where it is measured only on request.
+};
+
+namespace detail {
+
+/// One run so far, from which its metrics follow.
+struct RunTotals {
+  double regret = 0, realised_regret = 0, best_arm_pulls = 0, sample_regret = 0, rounds = 1;
+
+  /// Means that are equal on paper can differ by a rounding.
+  static PULLARM_INLINE bool tied(double mean, double best) {
+    return best - mean <= 4 * std::numeric_limits<double>::epsilon() * math::abs(best);
+  }
+
+  PULLARM_INLINE void count(double pulls, double mean, double best) {
+    regret += (best - mean) * pulls;
+    if (tied(mean, best)) best_arm_pulls += pulls;
+  }
+};
+
+/// Calls visit(info, the run's value) for each.
+template <class Visit>
+PULLARM_INLINE void for_each_metric(const RunTotals& run, Visit visit) {
+  using Kind = MetricInfo::Kind;
+  visit({Metric::regret, "regret", "pseudo-regret", Kind::loss}, run.regret);
+  visit({Metric::realised_regret, "realised_regret", "realised regret", Kind::loss},
+        run.realised_regret);
+  visit({Metric::best_arm_share, "best_arm_share", "share of pulls on the best arm", Kind::share},
+        run.best_arm_pulls / run.rounds);
+  visit({Metric::sample_regret, "sample_regret", "regret against the best sample mean", Kind::loss,
+         &RunOptions::sample_regret},
+        run.sample_regret);
+}
+
+/// The metrics that a simulation measures.
+class MetricSet {
+ public:
+  explicit MetricSet(const RunOptions& options) {
+    for_each_metric({}, [&](const MetricInfo& info, double /*value*/) {
+      if (info.asked_by == nullptr || options.*info.asked_by) bits_ |= bit_of(info.metric);
+    });
+  }
+
+  PULLARM_INLINE bool has(Metric metric) const { return (bits_ & bit_of(metric)) != 0; }
+  std::size_t size() const { return static_cast<std::size_t>(std::popcount(bits_)); }
+
+  std::vector<MetricInfo> list() const {
+    std::vector<MetricInfo> found;
+    for_each_metric({}, [&](const MetricInfo& info, double /*value*/) {
+      if (has(info.metric)) found.push_back(info);
+    });
+    return found;
+  }
+
+  /// Its place in a row of figures.
+  std::size_t position(Metric metric) const {
+    return static_cast<std::size_t>(std::popcount(bits_ & (bit_of(metric) - 1)));
+  }
+
+  PULLARM_INLINE void write(const RunTotals& run, double* row) const {
+    for_each_metric(run, [&](const MetricInfo& info, double value) {
+      if (has(info.metric)) *row++ = value;
+    });
+  }
+
+  bool operator==(const MetricSet&) const = default;
+
+ private:
+  static PULLARM_INLINE std::uint32_t bit_of(Metric metric) {
+    return 1U << static_cast<std::uint32_t>(metric);
+  }
+
+  std::uint32_t bits_ = 0;
+};
+
+}  // namespace detail
+
+/// Those that every simulation measures.
+inline std::vector<MetricInfo> usual_metrics() { return detail::MetricSet(RunOptions{}).list(); }
+
+inline MetricInfo info_of(Metric metric) {
+  MetricInfo found{};
+  detail::for_each_metric({}, [&](const MetricInfo& info, double /*value*/) {
+    if (info.metric == metric) found = info;
+  });
+  return found;
+}
+
+}  // namespace pullarm

@@ -1,0 +1,43 @@
+// The first half of making a plan, which every back end shares: check the options and the arms, and
+// bind the policy to them.
+#pragma once
+#include <pullarm/simulation/schedule/fingerprint.hpp>
+#include <pullarm/simulation/schedule/plan.hpp>
+#include <pullarm/simulation/worlds/typical_reward.hpp>
+
+namespace pullarm::detail {
+
+/// Fills in the plan's arms.
+template <Arms A>
+PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_ptr<const A>& held,
+                                                const RunOptions& options) {
+  const A& arms = *held;
+  options.check();
+  require_count("the horizon, for these arms,", options.horizon, 1, last_round_of(arms));
+  Problem problem{require_arm_count(arms.size()), options.horizon, arms.rewards(), names_of(arms)};
+  // A whole number where it can be, so that sums of whole-number rewards stay exact.
+  double shift = problem.rewards.low();
+  if (!problem.rewards.bounded()) {
+    shift = typical_reward(arms, options.seed);
+    if (!problem.rewards.known() || problem.span() >= 1) shift = std::round(shift);
+  }
+  plan.arms = {held, problem.arms, shift, values_a_run_of(arms),
+               [](const PlannedArms& own, std::uint64_t horizon) {
+                 return fingerprint_of_arms(own.as<A>(), horizon, own.shift);
+               }};
+  return problem;
+}
+
+/// Fills in the plan's rule, which checks the policy's parameters.
+template <Policy P>
+const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Problem& problem,
+                             const RunOptions& options) {
+  using Rule = RuleOf<P>;
+  plan.rule = erased(policy.bind(problem));
+  plan.revision = revision_of<Rule>();
+  if (options.checkpoint != nullptr)
+    plan.fingerprint = fingerprint_of_policy(policy, problem, plan.arms.shift);
+  return *static_cast<const Rule*>(plan.rule.get());
+}
+
+}  // namespace pullarm::detail
