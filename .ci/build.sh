@@ -31,14 +31,18 @@ install_packages() {
 
 configure() {
   install_packages "${build_packages[@]}" "${figure_packages[@]}" || true
-  # Again if MPI or CUDA has come or gone since.
-  local back_ends
-  back_ends=$(command -v mpicxx nvcc || true)
-  # A new compiler's new warning must not stop a newcomer, so only CI asks for errors.
-  [[ -z ${PULLARM_WERROR:-} ]] || grep -qs "^PULLARM_WERROR:BOOL=$PULLARM_WERROR$" "$build/CMakeCache.txt" ||
-    rm -f "$build/back_ends"
+  # CI sets these two. A newcomer should not be stopped by a new compiler's new warning, nor wait
+  # for kernels that there is no GPU to run.
+  local name options=() back_ends
+  for name in PULLARM_WERROR PULLARM_CUDA; do
+    [[ -n ${!name:-} ]] || continue
+    options+=("-D$name=${!name}")
+    grep -qs "^$name:[A-Z]*=${!name}$" "$build/CMakeCache.txt" || rm -f "$build/back_ends"
+  done
+  # Again if MPI, CUDA or a GPU's driver has come or gone since.
+  back_ends=$(command -v mpicxx nvcc nvidia-smi || true)
   [[ -f $build/build.ninja && -f $build/back_ends && $(<"$build/back_ends") == "$back_ends" ]] && return
-  cmake -S "$root" -B "$build" --preset "$preset" ${PULLARM_WERROR:+"-DPULLARM_WERROR=$PULLARM_WERROR"} >&2 &&
+  cmake -S "$root" -B "$build" --preset "$preset" "${options[@]}" >&2 &&
     echo "$back_ends" >"$build/back_ends" && return
   echo "Install your system's equivalents of these Debian packages:" \
     "${build_packages[*]} ${figure_packages[*]}" >&2

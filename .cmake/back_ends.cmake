@@ -1,22 +1,30 @@
-# The optional back ends of our own programs. Each is built if its tools are found.
+# The optional back ends of our own programs.
 option(PULLARM_MPI "Build with MPI if it is installed" ON)
-option(PULLARM_CUDA "Build with CUDA if nvcc is installed" ON)
+set(PULLARM_CUDA AUTO CACHE STRING "Build with CUDA if nvcc is installed: ON, OFF, or AUTO for where there is a GPU")
 
 if(PULLARM_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX)
 endif()
 
-if(PULLARM_CUDA AND NOT CMAKE_CUDA_COMPILER)
+if(NOT PULLARM_CUDA)
+  return()
+endif()
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+  OUTPUT_VARIABLE gpus RESULT_VARIABLE no_gpu ERROR_QUIET)
+# Naming the GPUs to build for is asking too.
+if(PULLARM_CUDA STREQUAL AUTO AND no_gpu AND NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER)
   unset(CMAKE_CUDA_COMPILER CACHE)
   include(CheckLanguage)
   check_language(CUDA)
 endif()
-if(PULLARM_CUDA AND CMAKE_CUDA_COMPILER)
+if(CMAKE_CUDA_COMPILER)
   if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # With no GPU here to ask, the oldest that nvcc 13 knows; a newer GPU's driver translates it.
-    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-      OUTPUT_VARIABLE gpus RESULT_VARIABLE no_gpu ERROR_QUIET)
     set(CMAKE_CUDA_ARCHITECTURES 75)
     if(NOT no_gpu AND gpus MATCHES "^([0-9]+)\\.([0-9])")
       set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2})

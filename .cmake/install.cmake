@@ -7,7 +7,7 @@ install(DIRECTORY include/pullarm TYPE INCLUDE COMPONENT headers)
 install(TARGETS pullarm EXPORT pullarm-targets COMPONENT headers)
 install(EXPORT pullarm-targets NAMESPACE pullarm:: DESTINATION ${package_dir} COMPONENT headers)
 install(FILES .cmake/pullarm-config.cmake .cmake/pullarm-dependencies.cmake .cmake/pullarm-io.cmake
-  ${PROJECT_BINARY_DIR}/pullarm-config-version.cmake DESTINATION ${package_dir} COMPONENT headers)
+  .cmake/pullarm-builtin.cmake  ${PROJECT_BINARY_DIR}/pullarm-config-version.cmake DESTINATION ${package_dir} COMPONENT headers)
 
 # Relative to the file itself, so that it holds wherever --prefix or an archive puts it.
 file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -32,3 +32,14 @@ if(PULLARM_ARCH)
   target_compile_options(pullarm_own INTERFACE
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-march=${PULLARM_ARCH})
 endif()
+
+# Only others' headers are precompiled, so a source that leaves out one of ours still fails, and an
+# edit to one of ours rebuilds only what includes it.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(pullarm_precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(pullarm_precompiled PRIVATE pullarm_own)
+target_precompile_headers(pullarm_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+
+function(use_precompiled_header target)
+  target_precompile_headers(${target} REUSE_FROM pullarm_precompiled)
+endfunction()

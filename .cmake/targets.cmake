@@ -1,4 +1,4 @@
-# The two targets that users link to. They carry include paths and C++20, and no compiler flags.
+# The targets that users link to. They carry include paths and C++20, and no compiler flags.
 include(${CMAKE_CURRENT_LIST_DIR}/pullarm-dependencies.cmake)
 
 add_library(pullarm INTERFACE)

@@ -1,15 +1,15 @@
 // The cost of a simulated round on one thread, along each dimension in turn.
-#include <pullarm/simulation/simulator.hpp>
+#include <pullarm/io/arms_spec.hpp>
+#include <pullarm/simulation/built_in.hpp>
 #include <sstream>
 
 #include "commands.hpp"
-#include "planner.hpp"
 #include "timing.hpp"
 
 namespace pullarm::bench {
 namespace {
 
-using MakeArms = std::function<io::AnyArms()>;
+using MakeArms = std::function<AnyArms()>;
 
 MakeArms from_text(const std::string& text) {
   return [text] { return io::parse_arms(text); };
@@ -19,10 +19,10 @@ void add(const std::string& name, const std::string& policy, const MakeArms& mak
          RunOptions options) {
   options.threads = std::max<std::size_t>(options.threads, 1);
   const auto time = [=](benchmark::State& state) {
-    const auto arms = std::make_shared<const io::AnyArms>(make_arms());
+    const auto arms = std::make_shared<const AnyArms>(make_arms());
     const BuiltInPolicy chosen = parse_policy(policy);
     for ([[maybe_unused]] auto iteration : state) {
-      const Plan plan = command::plan_for(chosen, arms, options);
+      const Plan plan = plan_built_in(chosen, arms, options);
       benchmark::DoNotOptimize(run_plans({&plan, 1}, options));
     }
     report_cost(state, "round", static_cast<double>(options.horizon * options.runs));

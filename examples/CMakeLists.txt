@@ -1,40 +1,34 @@
 add_library(pullarm_experiment STATIC support/experiment.cpp)
-target_link_libraries(pullarm_experiment PUBLIC pullarm_own PRIVATE CLI11::CLI11)
+target_link_libraries(pullarm_experiment PUBLIC pullarm_own pullarm::builtin PRIVATE CLI11::CLI11)
+use_precompiled_header(pullarm_experiment)
 
 function(add_example source)
   get_filename_component(name ${source} NAME_WE)
-  add_executable(example_${name} EXCLUDE_FROM_ALL ${source})
+  add_executable(example_${name} ${source})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-  target_link_libraries(example_${name} PRIVATE ${ARGN})
+  target_link_libraries(example_${name} PRIVATE pullarm_own ${ARGN})
   add_dependencies(examples example_${name})
+
+  # Each waits only for what it uses.
+  file(READ ${source} text)
+  if(text MATCHES "#include \"support/")
+    target_link_libraries(example_${name} PRIVATE pullarm_experiment)
+    use_precompiled_header(example_${name})
+  elseif(text MATCHES "built_in.hpp|make_agent.hpp")
+    target_link_libraries(example_${name} PRIVATE pullarm::builtin)
+  endif()
 endfunction()
 
 # Any .cpp file dropped into this folder becomes an example that examples/run knows.
 add_custom_target(examples DEPENDS example_pullarm)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp manual/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/on_ranks.cpp$")
-set(calls "")
 foreach(source ${sources})
-  add_example(${source} pullarm_experiment)
-  get_filename_component(name ${source} NAME_WE)
-  string(APPEND calls "  if (name == \"${name}\") return call(joined_${name}::main, argc - 1, argv + 1);\n")
+  add_example(${source})
 endforeach()
 if(MPI_CXX_FOUND)
-  add_example(manual/on_ranks.cpp pullarm_own MPI::MPI_CXX)
+  add_example(manual/on_ranks.cpp MPI::MPI_CXX)
 endif()
 if(pullarm_has_cuda)
-  add_example(manual/on_gpu.cu pullarm_own)
+  add_example(manual/on_gpu.cu)
 endif()
-
-# For the tests: `all_examples NAME ARGS` runs any of them, and builds in a third of their time.
-write_joined_source(all_examples.cpp "${sources}" "
-int call(int (*example)(int, char**), int argc, char** argv) { return example(argc, argv); }
-int call(void (*example)(), int /*argc*/, char** /*argv*/) { return example(), 0; }
-int main(int argc, char** argv) {
-  const std::string_view name = argc > 1 ? argv[1] : \"\";
-${calls}  return 2;
-}
-")
-add_executable(all_examples ${CMAKE_CURRENT_BINARY_DIR}/all_examples.cpp)
-target_include_directories(all_examples PRIVATE . manual)
-target_link_libraries(all_examples PRIVATE pullarm_experiment)

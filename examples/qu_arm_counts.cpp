@@ -1,5 +1,5 @@
 // Qu's Experiment 3, Figures 9 to 12: five policies on 2, 8, 32 and 128 simulated arms.
-#include <pullarm/pullarm.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 #include "support/experiment.hpp"
 
@@ -10,12 +10,9 @@ int main(int argc, char** argv) {
     io::Table gains{
         {"arms", "weighted", "its regret", "plain", "its regret ", "difference", "its se"}};
     for (const std::size_t arms : {2U, 8U, 32U, 128U}) {
-      Study study{RandomRatingArms(arms)};
-      study.add("qu-ucb1", presets::qu_ucb1)
-          .add("qu-ucb-tuned", presets::qu_ucb_tuned)
-          .add("qu-wa-ucb-tuned", presets::qu_wa_ucb_tuned)
-          .add("qu-aoucb", presets::qu_aoucb)
-          .add("qu-wa-aoucb", presets::qu_wa_aoucb);
+      const Study study =
+          study_of(RandomRatingArms(arms),
+                   {"qu-ucb1", "qu-ucb-tuned", "qu-wa-ucb-tuned", "qu-aoucb", "qu-wa-aoucb"});
       const Ranking ranking = study.run({.horizon = 50'000,
                                          .runs = runs,
                                          .at = curve_rounds(50'000),

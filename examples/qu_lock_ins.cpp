@@ -1,6 +1,8 @@
 // Qu's tuned policies with enough runs to show their rare lock-ins on a wrong arm, and whether
 // UCB-tuned's variance bound ever acts on MovieLens.
-#include <pullarm/pullarm.hpp>
+#include <pullarm/arms/movielens.hpp>
+#include <pullarm/policies/presets.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 #include "support/experiment.hpp"
 
@@ -24,12 +26,8 @@ double least_variance_bound(const std::vector<Pull>& pulls, std::size_t arms) {
 }
 
 void experiment(io::OutputFolder& output, std::size_t runs) {
-  Study study{movielens()};
-  study.add("qu-ucb1", presets::qu_ucb1)
-      .add("qu-ucb-tuned", presets::qu_ucb_tuned)
-      .add("qu-wa-ucb-tuned", presets::qu_wa_ucb_tuned)
-      .add("qu-aoucb", presets::qu_aoucb)
-      .add("qu-wa-aoucb", presets::qu_wa_aoucb);
+  const Study study = study_of(
+      movielens(), {"qu-ucb1", "qu-ucb-tuned", "qu-wa-ucb-tuned", "qu-aoucb", "qu-wa-aoucb"});
   const RunOptions options{.horizon = 50'000, .runs = runs, .progress = io::terminal_progress()};
   const Ranking ranking = study.run(options);
   output.show("ranking", fmt::format("MovieLens, 50,000 rounds, {} runs", runs),

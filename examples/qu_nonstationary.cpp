@@ -1,6 +1,7 @@
 // Qu's second open question: the weighted averages on arms that change, plain and with forgetting,
 // against the usual specialists.
-#include <pullarm/pullarm.hpp>
+#include <pullarm/arms/movielens.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 #include "support/experiment.hpp"
 
@@ -9,10 +10,10 @@ using namespace pullarm;
 namespace {
 
 /// MovieLens' genres, dealt to the arms anew every 10,000 rounds.
-std::vector<Phase<CategoricalArms>> reshuffled_genres() {
+std::vector<Phase<AnyStationaryArms>> reshuffled_genres() {
   RewardCounts counts = movielens_counts();
   counts.names.clear();
-  std::vector<Phase<CategoricalArms>> phases;
+  std::vector<Phase<AnyStationaryArms>> phases;
   for (std::uint64_t round = 1; round <= 50'001; round += 10'000) {
     phases.push_back({round, CategoricalArms(counts)});
     std::rotate(counts.arms.begin(), counts.arms.begin() + 7, counts.arms.end());
@@ -20,20 +21,13 @@ std::vector<Phase<CategoricalArms>> reshuffled_genres() {
   return phases;
 }
 
-template <Arms A>
-void compare(io::OutputFolder& output, const std::string& name, const A& arms, std::size_t runs) {
+void compare(io::OutputFolder& output, const std::string& name, const AnyArms& arms,
+             std::size_t runs) {
   Study study{arms};
-  const auto add_with_forgetting = [&](const std::string& label, const auto& policy) {
-    study.add(label, policy)
-        .add(label + ":window=4000", SlidingWindow{policy, 4000U})
-        .add(label + ":discount=0.9995", Discounted{policy, 0.9995})
-        .add(label + ":restart=0.2", Restarting{policy, 0.2});
-  };
-  add_with_forgetting("qu-wa-ucb-tuned", presets::qu_wa_ucb_tuned);
-  add_with_forgetting("qu-wa-aoucb", presets::qu_wa_aoucb);
-  add_with_forgetting("qu-ucb1", presets::qu_ucb1);
-  add_with_forgetting("gaussian-thompson", GaussianThompson{});
-  add_with_forgetting("auto", Auto{});
+  for (const std::string policy :
+       {"qu-wa-ucb-tuned", "qu-wa-aoucb", "qu-ucb1", "gaussian-thompson", "auto"})
+    add_built_in(study, {policy, policy + ":window=4000", policy + ":discount=0.9995",
+                         policy + ":restart=0.2"});
   Ranking ranking = study.run({.horizon = 50'000,
                                .runs = runs,
                                .at = curve_rounds(50'000),
@@ -52,8 +46,8 @@ void compare(io::OutputFolder& output, const std::string& name, const A& arms, s
 int main(int argc, char** argv) {
   std::size_t runs = 100;
   const auto experiment = [&](io::OutputFolder& output) {
-    compare(output, "switching", PiecewiseArms<CategoricalArms>(reshuffled_genres()), runs);
-    compare(output, "drifting", DriftingArms<CategoricalArms>(reshuffled_genres()), runs);
+    compare(output, "switching", PiecewiseArms<AnyStationaryArms>(reshuffled_genres()), runs);
+    compare(output, "drifting", DriftingArms<AnyStationaryArms>(reshuffled_genres()), runs);
   };
   return example::run(argc, argv, "Qu's policies on changing arms", {{"--runs", "Runs", &runs}},
                       experiment);

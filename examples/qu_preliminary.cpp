@@ -1,5 +1,6 @@
 // Qu's preliminary experiment, Figure 2: four policies on MovieLens for 10,000 rounds.
-#include <pullarm/pullarm.hpp>
+#include <pullarm/arms/movielens.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 #include "support/experiment.hpp"
 
@@ -7,11 +8,7 @@ int main(int argc, char** argv) {
   using namespace pullarm;
   std::size_t runs = 100;
   const auto experiment = [&](io::OutputFolder& output) {
-    Study study{movielens()};
-    study.add("qu-ucb1", presets::qu_ucb1)
-        .add("qu-aoucb", presets::qu_aoucb)
-        .add("qu-ucb-tuned", presets::qu_ucb_tuned)
-        .add("pi-ts", presets::pi_ts);
+    const Study study = study_of(movielens(), {"qu-ucb1", "qu-aoucb", "qu-ucb-tuned", "pi-ts"});
     const Ranking ranking =
         study.run({.horizon = 10'000, .runs = runs, .at = curve_rounds(10'000)});
     output.show("ranking", fmt::format("MovieLens, 10,000 rounds, {} runs", runs),

@@ -1,6 +1,6 @@
 // auto against the best of thompson, kl-ucb, imed and moss on each of many problems.
 #include <pullarm/io/arms_spec.hpp>
-#include <pullarm/pullarm.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 #include "support/experiment.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 struct Case {
   std::string name;
-  io::AnyArms arms;
+  AnyArms arms;
 };
 
 std::vector<Case> standard_cases() {
@@ -44,10 +44,8 @@ void compare(io::OutputFolder& output, const std::string& name, const std::vecto
   double log_ratios = 0;
   double worst = 0;
   for (const auto& [label, arms] : cases) {
-    Study study{arms};
-    study.add("auto", Auto{}).add("moss", Moss{});
-    if (arms.rewards().bounded())
-      study.add("thompson", Thompson{}).add("kl-ucb", KlUcb{}).add("imed", Imed{});
+    Study study = study_of(arms, {"auto", "moss"});
+    if (arms.rewards().bounded()) add_built_in(study, {"thompson", "kl-ucb", "imed"});
     for (const std::uint64_t horizon : {1000U, 10'000U, 100'000U}) {
       // Fewer runs where each is dear; many arms also average out more within a run.
       const std::size_t cost = (horizon == 100'000 ? 4 : 1) * (arms.size() > 16 ? 4U : 1U);
@@ -77,12 +75,8 @@ int main(int argc, char** argv) {
   const auto experiment = [&](io::OutputFolder& output) {
     compare(output, "standard", standard_cases(), runs);
     compare(output, "other", other_cases(), runs);
-    Study study{movielens()};
-    study.add("auto", Auto{})
-        .add("qu-ucb-tuned", presets::qu_ucb_tuned)
-        .add("qu-wa-aoucb", presets::qu_wa_aoucb)
-        .add("moss", Moss{})
-        .add("imed", Imed{});
+    const Study study =
+        study_of(movielens(), {"auto", "qu-ucb-tuned", "qu-wa-aoucb", "moss", "imed"});
     const Ranking ranking = study.run({.horizon = 50'000, .runs = runs * 4000 / 1024});
     output.show("movielens", "MovieLens, 50,000 rounds", io::ranked_table(ranking));
   };

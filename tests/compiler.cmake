@@ -1,6 +1,6 @@
 # Programs that must not compile. Each case names the words that its first error must have.
 
-set(includes "-I$<JOIN:$<TARGET_PROPERTY:all_examples,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+set(includes "-I$<JOIN:$<TARGET_PROPERTY:example_first_program,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 add_test(NAME must_not_compile COMMAND_EXPAND_LISTS COMMAND bash
   ${CMAKE_CURRENT_SOURCE_DIR}/programs/must_not_compile.sh ${CMAKE_CXX_COMPILER} ${includes})
 set_tests_properties(must_not_compile PROPERTIES COST 50)

@@ -1,7 +1,7 @@
 # Every example, at a small size.
 
 function(add_printing_test name expected)
-  add_test(NAME ${name} COMMAND all_examples ${name})
+  add_test(NAME ${name} COMMAND example_${name})
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
     FAIL_REGULAR_EXPRESSION "terminate|Sanitizer|runtime error")
 endfunction()
@@ -21,7 +21,7 @@ add_printing_test(replay_log "^0\\.(5|49)[0-9]* against 0\\.9")
 # Each experiment, down to its last figure or table.
 function(add_experiment_test name last_file)
   add_test(NAME ${name} COMMAND bash -c "rm -rf output/${name} && \"$@\" && test -s output/${name}/${last_file}"
-    -- ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:all_examples> ${name} ${ARGN})
+    -- ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:example_${name}> ${ARGN})
 endfunction()
 add_experiment_test(headline_test headlines.csv)
 add_experiment_test(own_policy curves.svg)
@@ -39,7 +39,6 @@ add_experiment_test(qu_span clicks_origin.csv --runs 2)
 add_experiment_test(which_policy movielens.csv --runs 4)
 
 if(TARGET example_on_gpu)
-  add_dependencies(test_programs example_on_gpu)
   add_test(NAME on_gpu COMMAND example_on_gpu)
   set_tests_properties(on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "no CUDA device was found")
 endif()

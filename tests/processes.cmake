@@ -13,7 +13,7 @@ if(MPI_CXX_FOUND)
     add_executable(${program} programs/${program}.cpp)
     target_link_libraries(${program} PRIVATE pullarm_own MPI::MPI_CXX)
   endforeach()
-  add_dependencies(test_programs failing_rank mpi_lifetime example_on_ranks)
+  add_dependencies(test_programs failing_rank mpi_lifetime)
 endif()
 
 # AddressSanitizer cannot run under ulimit -v, beside another sanitizer or another allocator.

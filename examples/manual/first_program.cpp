@@ -1,5 +1,7 @@
 #include <iostream>
-#include <pullarm/pullarm.hpp>
+#include <pullarm/arms/bernoulli_arms.hpp>
+#include <pullarm/policies/ucb1.hpp>
+#include <pullarm/simulation/simulator.hpp>
 
 int main() {
   pullarm::Simulator simulator{pullarm::Ucb1{}, pullarm::BernoulliArms{0.3, 0.5, 0.7}};

@@ -1,34 +1,14 @@
-# Every built-in policy's engine, shared by the command, the tests and the benchmarks. Each part
-# compiles the arms again, so there are no more of them than there are cores to share them.
-cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-set(planner_parts 2)
-if(cores GREATER 4)
-  set(planner_parts 4)
-endif()
-add_library(pullarm_planner STATIC)
-target_include_directories(pullarm_planner PUBLIC .)
-target_compile_definitions(pullarm_planner PUBLIC PULLARM_PLANNER_PARTS=${planner_parts})
-target_link_libraries(pullarm_planner PUBLIC pullarm_own)
-math(EXPR last_part "${planner_parts} - 1")
-foreach(part RANGE ${last_part})
-  add_library(pullarm_planner_${part} OBJECT planner_part.cpp)
-  target_compile_definitions(pullarm_planner_${part} PRIVATE
-    PULLARM_PLANNER_PARTS=${planner_parts} PULLARM_PLANNER_PART=${part})
-  target_link_libraries(pullarm_planner_${part} PRIVATE pullarm_own)
-  target_sources(pullarm_planner PRIVATE $<TARGET_OBJECTS:pullarm_planner_${part}>)
-endforeach()
-
+# All but main, so that the tests and benchmarks can call the command in their own process.
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER command_sources EXCLUDE REGEX "/(main|planner_part).cpp$")
+list(FILTER command_sources EXCLUDE REGEX "/main.cpp$")
 add_library(pullarm_command STATIC ${command_sources})
-set_target_properties(pullarm_command PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-set_source_files_properties(agents.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(pullarm_command PUBLIC pullarm_planner PRIVATE CLI11::CLI11)
+target_include_directories(pullarm_command PUBLIC .)
+target_link_libraries(pullarm_command PUBLIC pullarm_own pullarm::builtin PRIVATE CLI11::CLI11)
+use_precompiled_header(pullarm_command)
 
 if(pullarm_has_cuda)
   add_library(pullarm_cuda_planner STATIC cuda_planner.cu)
-  target_link_libraries(pullarm_cuda_planner PRIVATE pullarm_own)
+  target_link_libraries(pullarm_cuda_planner PRIVATE pullarm_own pullarm::builtin)
   target_link_libraries(pullarm_command PUBLIC pullarm_cuda_planner)
   target_compile_definitions(pullarm_command INTERFACE PULLARM_WITH_CUDA)
 endif()

@@ -3,15 +3,17 @@
 
 #include <pullarm/io/arms_fingerprint.hpp>
 
+#include "flags.hpp"
 #include "print.hpp"
 #include "table_request.hpp"
 
 namespace pullarm::command {
 namespace {
 
-io::LoadedArms load(const std::string& text, const TableRequest& table) {
-  const io::TableOptions options = table_options(table);
-  return for_option("--arms", [&] { return io::load_arms(text, options); });
+io::LoadedArms load(const std::string& text, const io::TableOptions& options) {
+  io::LoadedArms loaded = for_option("--arms", [&] { return io::load_arms(text, options); });
+  loaded.notes = with_flags(std::move(loaded.notes));
+  return loaded;
 }
 
 /// Arms that were not observed have no count, and random or changing ones no single mean.
@@ -42,15 +44,15 @@ io::Table model_table(const A& arms, std::vector<std::string>& notes) {
 }  // namespace
 
 ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool fingerprinted) {
-  io::LoadedArms loaded = load(text, table);
-  std::string fingerprint =
-      fingerprinted ? io::arms_fingerprint(text, table_options(table), loaded) : "";
+  const io::TableOptions options = table_options(table);
+  io::LoadedArms loaded = load(text, options);
+  std::string fingerprint = fingerprinted ? io::arms_fingerprint(text, options, loaded) : "";
   return {std::move(loaded.arms), loaded.counts.has_value(), std::move(loaded.notes),
           std::move(fingerprint)};
 }
 
 void show_arms(const std::string& text, const TableRequest& table, const Output& output) {
-  io::LoadedArms loaded = load(text, table);
+  io::LoadedArms loaded = load(text, table_options(table));
   // Costs are shown as they were given.
   if (table.minimise && loaded.summaries.empty()) {
     TableRequest as_given = table;

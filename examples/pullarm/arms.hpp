@@ -1,13 +1,13 @@
 // --arms and the table options.
 #pragma once
-#include <pullarm/io/arms_spec.hpp>
+#include <pullarm/arms/any_arms.hpp>
 
 #include "commands.hpp"
 
 namespace pullarm::command {
 
 struct ChosenArms {
-  io::AnyArms arms;
+  AnyArms arms;
   bool from_observations;
   std::vector<std::string> notes;
   std::string fingerprint;

@@ -5,6 +5,7 @@
 #include <pullarm/version.hpp>
 
 #include "commands.hpp"
+#include "flags.hpp"
 
 namespace pullarm::command {
 namespace {
@@ -170,7 +171,7 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
       return status;
     });
   } catch (const std::invalid_argument& error) {
-    return fail(error.what(), 2);
+    return fail(with_flags(error.what()), 2);
   } catch (const std::bad_alloc&) {
     return fail("out of memory; try fewer arms, runs, reported rounds or threads", 1);
   } catch (const std::exception& error) {

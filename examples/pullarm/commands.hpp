@@ -6,17 +6,19 @@
 #include <string>
 #include <vector>
 
+namespace pullarm {
+struct BuiltInPlanner;
+}
+
 namespace pullarm::command {
 
-struct CudaPlanner;
-
 /// Defined only in a build with CUDA.
-const CudaPlanner* cuda_planner();
+const BuiltInPlanner* cuda_planner();
 
 /// What this process has besides its threads.
 struct BackEnds {
   Ranks* ranks = nullptr;
-  const CudaPlanner* cuda = nullptr;
+  const BuiltInPlanner* cuda = nullptr;
 };
 
 struct Output {

@@ -1,13 +1,11 @@
 // Every built-in policy's kernel.
+#include <pullarm/simulation/built_in_engines.hpp>
 #include <pullarm/simulation/cuda.hpp>
 
-#include "cuda_planner.hpp"
+#include "commands.hpp"
 
 namespace pullarm::command {
 
-const CudaPlanner* cuda_planner() {
-  static const CudaPlanner planner = CudaPlanner::on<Cuda>();
-  return &planner;
-}
+const BuiltInPlanner* cuda_planner() { return &planner_on<Cuda>; }
 
 }  // namespace pullarm::command

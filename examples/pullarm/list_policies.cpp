@@ -7,15 +7,12 @@ namespace pullarm::command {
 void list_policies(const Output& output) {
   io::Table table{{"policy", "rule", "defaults"}};
   for (const CatalogueEntry& entry : catalogue()) {
-    const auto add_row = [&](const auto& policy) {
-      std::vector<std::string> defaults;
-      for (const auto& [name, value] : keys_of(policy)) {
-        defaults.push_back(value.empty() ? "[" + name + "]" : fmt::format("{}={}", name, value));
-      }
-      table.rows.push_back({entry.name, entry.summary.empty() ? describe(policy) : entry.summary,
-                            join(defaults, " ")});
-    };
-    std::visit(add_row, entry.policy);
+    std::vector<std::string> defaults;
+    for (const auto& [name, value] : entry.policy.keys())
+      defaults.push_back(value.empty() ? "[" + name + "]" : fmt::format("{}={}", name, value));
+    table.rows.push_back({entry.name,
+                          entry.summary.empty() ? entry.policy.description() : entry.summary,
+                          join(defaults, " ")});
   }
   if (output.format != "table") return print(output, table);
   for (const io::TableRow& row : table.rows) {

@@ -25,9 +25,9 @@ int main(int argc, char** argv) {
   using pullarm::command::run;
   const std::vector<std::string> arguments(argv + 1, argv + argc);
 #ifdef PULLARM_WITH_CUDA
-  const pullarm::command::CudaPlanner* const cuda = pullarm::command::cuda_planner();
+  const pullarm::BuiltInPlanner* const cuda = pullarm::command::cuda_planner();
 #else
-  const pullarm::command::CudaPlanner* const cuda = nullptr;
+  const pullarm::BuiltInPlanner* const cuda = nullptr;
 #endif
   if (!started_with_other_ranks()) return run(arguments, std::cout, std::cerr, {nullptr, cuda});
 #ifdef PULLARM_WITH_MPI

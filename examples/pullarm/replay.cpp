@@ -1,23 +1,14 @@
 // pullarm replay.
 #include <pullarm/io/log_file.hpp>
+#include <pullarm/online/make_agent.hpp>
 #include <pullarm/replay/replay.hpp>
 
-#include "agents.hpp"
+#include "flags.hpp"
 #include "print.hpp"
 #include "table_request.hpp"
 
 namespace pullarm::command {
 namespace {
-
-std::vector<Estimate> estimates_for(const Log& log, const std::string& text,
-                                    const ReplayOptions& options) {
-  const AnyPolicy policy = live_policy(text);
-  const std::string name = PolicyText::split_from(text).name;
-  if (name != "uniform" && name != "fixed") return {replay(log, policy, options)};
-  AnyAgent agent(policy, {.rewards = log.range(), .names = log.names});
-  const auto estimates = evaluate_fixed(log, agent.probabilities().by_arm);
-  return {estimates.begin(), estimates.end()};
-}
 
 io::Field count_or_blank(std::uint64_t count) {
   return count > 0 ? io::Field(count) : io::Field(io::blank);
@@ -36,19 +27,18 @@ void replay_log(const ReplayRequest& request, const Output& output) {
       parse_count("--seed", request.seed),
       require_count("--blocks", parse_count("--blocks", request.blocks), 0, 100'000),
       request.table.minimise};
-  io::LoadedLog loaded = for_option("--log", [&] {
-    io::LoadedLog read = io::read_log(request.log, reading);
-    read.log.check();
-    return read;
-  });
+  const io::LoadedLog loaded =
+      for_option("--log", [&] { return io::read_log(request.log, reading); });
+  const CheckedLog log = for_option("--log", [&] { return CheckedLog(loaded.log); });
 
   io::Table table{
       {"policy", "estimator", "value", "se", "matched", "ess", "low", "high", "horizon", "blocks"}};
   std::vector<std::string> reasons;
   bool all_refused = true;
   for (const std::string& policy : request.policies) {
-    const auto estimates = for_option("--policy " + policy,
-                                      [&] { return estimates_for(loaded.log, policy, options); });
+    const auto estimates = for_option("--policy " + policy, [&] {
+      return evaluate(log, any_policy(parse_policy(policy)), options);
+    });
     for (const Estimate& e : estimates) {
       table.rows.push_back({policy, e.estimator, e.value, e.se, e.matched, e.ess, e.low, e.high,
                             count_or_blank(e.horizon), count_or_blank(e.blocks)});
@@ -58,7 +48,7 @@ void replay_log(const ReplayRequest& request, const Output& output) {
       reasons.push_back(fmt::format("no estimate for {}: {}", policy, estimates[0].reason));
   }
   if (all_refused) throw std::invalid_argument(reasons[0]);
-  print(output, table, loaded.notes);
+  print(output, table, with_flags(loaded.notes));
   for (const std::string& reason : reasons)
     output.err << "pullarm: " << io::printable(reason) << '\n';
 }

@@ -2,13 +2,11 @@
 #include <pullarm/io/checkpoint.hpp>
 #include <pullarm/io/progress.hpp>
 #include <pullarm/io/table.hpp>
-#include <pullarm/simulation/study.hpp>
+#include <pullarm/simulation/built_in.hpp>
 #include <set>
 
 #include "arms.hpp"
-#include "cuda_planner.hpp"
 #include "output_files.hpp"
-#include "planner.hpp"
 #include "plot.hpp"
 #include "stages.hpp"
 
@@ -45,7 +43,7 @@ std::vector<std::uint64_t> parse_counts(const std::string& option, std::string_v
 }
 
 /// auto, the even split of an A/B test, and the usual alternatives that suit these arms.
-std::vector<std::string> short_list(const io::AnyArms& arms) {
+std::vector<std::string> short_list(const AnyArms& arms) {
   std::vector<std::string> policies{"auto", "uniform", "etc", "epsilon-greedy"};
   const Rewards rewards = arms.rewards();
   if (!rewards.known()) return policies;
@@ -76,7 +74,7 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon, bool resampled) {
                   "noise only; --resample-arms adds the table's own uncertainty.");
 }
 
-std::vector<Cell> cells_of(const SimulateRequest& request, const io::AnyArms& arms) {
+std::vector<Cell> cells_of(const SimulateRequest& request, const AnyArms& arms) {
   std::vector<Cell> cells;
   for (const std::string& text : request.policies.empty() ? short_list(arms) : request.policies) {
     for (Cell& cell : for_option("--policy", [&] { return expand_sweep(text); })) {
@@ -130,16 +128,12 @@ std::vector<Pass> passes_for(const std::vector<std::uint64_t>& horizons,
   return passes;
 }
 
-using Planner = Plan (*)(const BuiltInPolicy&, const std::shared_ptr<const io::AnyArms>&,
-                         const RunOptions&);
-
-Planner planner_for(const SimulateRequest& request, const io::AnyArms& arms,
-                    const BackEnds& back_ends) {
-  if (request.device == "cpu") return plan_for<>;
+auto planner_for(const SimulateRequest& request, const AnyArms& arms, const BackEnds& back_ends) {
+  if (request.device == "cpu") return &plan_built_in;
   if (back_ends.cuda == nullptr) {
     throw std::runtime_error(
-        "--device cuda: this build has no CUDA back end, and so no device; build it where nvcc is "
-        "on the PATH");
+        "--device cuda: this build has no CUDA back end, and so no device; build it where there "
+        "are a GPU and nvcc, or with PULLARM_CUDA=ON");
   }
   for_option("--arms " + std::string(cut(request.arms, ":").first),
              [&] { back_ends.cuda->check_arms(arms); });
@@ -177,12 +171,12 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   add_cautions(loaded, horizons.front(), request.table.resample_arms);
   Study study{std::move(loaded.arms)};
   const std::vector<Cell> cells = cells_of(request, study.arms());
-  const Planner plan = planner_for(request, study.arms(), back_ends);
+  const auto plan = planner_for(request, study.arms(), back_ends);
   std::set<std::string> swept;
   for (const Cell& cell : cells) {
     const std::string label = cell.policy.joined();
     const auto policy = for_option("--policy", [&] { return parse_policy(label); });
-    const auto planner = [policy, label, plan](const std::shared_ptr<const io::AnyArms>& arms,
+    const auto planner = [policy, label, plan](const std::shared_ptr<const AnyArms>& arms,
                                                const RunOptions& chosen) {
       chosen.reported_rounds();
       return for_option("--policy " + label, [&] { return plan(policy, arms, chosen); });

@@ -27,7 +27,7 @@ io::Table pulls_table(const std::vector<Stage>& stages, const std::vector<std::s
   return table;
 }
 
-void print_for_programs(const std::vector<Stage>& stages, const io::AnyArms& arms,
+void print_for_programs(const std::vector<Stage>& stages, const AnyArms& arms,
                         const SimulateRequest& request, const std::vector<std::string>& notes,
                         const Output& output) {
   io::Table all;
@@ -45,7 +45,7 @@ void print_for_programs(const std::vector<Stage>& stages, const io::AnyArms& arm
   print(output, all, notes, {{"pulls", pulls_table(stages, arms.names())}});
 }
 
-void print_for_reading(const std::vector<Stage>& stages, const io::AnyArms& arms,
+void print_for_reading(const std::vector<Stage>& stages, const AnyArms& arms,
                        const Output& output) {
   const char* gap = "";
   for (const Stage& stage : stages) {
@@ -62,7 +62,7 @@ void print_for_reading(const std::vector<Stage>& stages, const io::AnyArms& arms
 
 }  // namespace
 
-void print_stages(const std::vector<Stage>& stages, const io::AnyArms& arms,
+void print_stages(const std::vector<Stage>& stages, const AnyArms& arms,
                   const SimulateRequest& request, const std::vector<std::string>& notes,
                   const Output& output) {
   if (output.format == "table") {

@@ -1,6 +1,6 @@
 // What simulate and sweep found, and how it is printed.
 #pragma once
-#include <pullarm/io/arms_spec.hpp>
+#include <pullarm/arms/any_arms.hpp>
 #include <pullarm/simulation/results/ranking.hpp>
 
 #include "commands.hpp"
@@ -15,7 +15,7 @@ struct Stage {
 };
 
 /// To standard output, then to the --per-run file if there is one.
-void print_stages(const std::vector<Stage>& stages, const io::AnyArms& arms,
+void print_stages(const std::vector<Stage>& stages, const AnyArms& arms,
                   const SimulateRequest& request, const std::vector<std::string>& notes,
                   const Output& output);
 

@@ -1,6 +1,8 @@
 // Qu's search over alpha and m, which Experiments 1 and 2 apply to different inner policies.
 #pragma once
-#include <pullarm/pullarm.hpp>
+#include <pullarm/arms/movielens.hpp>
+#include <pullarm/policies/presets.hpp>
+#include <pullarm/simulation/study.hpp>
 
 #include "experiment.hpp"
 

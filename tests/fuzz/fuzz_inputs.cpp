@@ -3,6 +3,7 @@
 #include <pullarm/io/agent_file.hpp>
 #include <pullarm/io/load_arms.hpp>
 #include <pullarm/io/log_file.hpp>
+#include <pullarm/policies/built_in_list.hpp>
 #include <pullarm/policies/catalogue.hpp>
 #include <pullarm/replay/replay.hpp>
 #include <pullarm/simulation/axis.hpp>
@@ -73,8 +74,9 @@ void read_strings(unsigned char mode, std::string_view text) {
     return;
   }
   const Problem problem{3, 100, {0, 1}};
-  std::visit([&](const auto& policy) { policy.bind(problem); },
-             parse_policy(expand_sweep(text).back().policy));
+  const BuiltInPolicy policy = parse_policy(expand_sweep(text).back().policy);
+  const Problem remembered = policy.forgetting().settle(problem).second;
+  detail::visit_built_in(policy, [&](const auto& inner) { inner.bind(remembered); });
 }
 
 /// The checksum is made right first, or no change would get past it.

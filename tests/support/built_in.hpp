@@ -1,20 +1,21 @@
-// Runs built-in policies by name on the engines that the command has already compiled.
+// Runs built-in policies by name on the engines that pullarm::builtin has already compiled.
 #pragma once
-#include "planner.hpp"
+#include <pullarm/io/arms_spec.hpp>
+#include <pullarm/simulation/built_in.hpp>
 
 namespace pullarm::test {
 
-inline Result run(const std::string& policy, const io::AnyArms& arms, const RunOptions& options) {
+inline Result run(const std::string& policy, const AnyArms& arms, const RunOptions& options) {
   const Plan plan =
-      command::plan_for(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options);
+      plan_built_in(parse_policy(policy), std::make_shared<const AnyArms>(arms), options);
   return run_plans({&plan, 1}, options).front();
 }
 
-inline std::vector<Pull> trace(const std::string& policy, const io::AnyArms& arms,
+inline std::vector<Pull> trace(const std::string& policy, const AnyArms& arms,
                                const RunOptions& options, std::size_t run = 0) {
   return trace_plan(
-      command::plan_for(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options),
-      options, run);
+      plan_built_in(parse_policy(policy), std::make_shared<const AnyArms>(arms), options), options,
+      run);
 }
 
 inline std::vector<std::size_t> arms_of(const std::vector<Pull>& pulls) {

@@ -1,10 +1,9 @@
 #include "support/host_device.hpp"
 
+#include <pullarm/simulation/built_in_engines.hpp>
+
 namespace pullarm::test {
 
-const command::CudaPlanner& host_planner() {
-  static const auto planner = command::CudaPlanner::on<HostDevice>();
-  return planner;
-}
+const BuiltInPlanner& host_planner() { return planner_on<HostDevice>; }
 
 }  // namespace pullarm::test

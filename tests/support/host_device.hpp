@@ -2,9 +2,9 @@
 // memory of its own, so everything but CUDA's calls and the warp's shared clock is tested with no
 // GPU.
 #pragma once
+#include <pullarm/simulation/built_in_planner.hpp>
+#include <pullarm/simulation/device/on_device.hpp>
 #include <pullarm/simulation/play/play_group.hpp>
-
-#include "cuda_planner.hpp"
 
 namespace pullarm::test {
 
@@ -56,6 +56,6 @@ struct HostRuntime {
 using HostDevice = detail::OnDevice<HostRuntime>;
 
 /// Every built-in policy on the stand-in.
-const command::CudaPlanner& host_planner();
+const BuiltInPlanner& host_planner();
 
 }  // namespace pullarm::test

@@ -1,13 +1,10 @@
 // Built-in policies as agents, and a loop that drives one.
 #pragma once
-#include "agents.hpp"
+#include <pullarm/online/make_agent.hpp>
+
 #include "support/built_in.hpp"
 
 namespace pullarm::test {
-
-inline AnyAgent agent_for(const std::string& policy, const AgentOptions& options) {
-  return {command::live_policy(policy), options};
-}
 
 /// Returns the arms chosen.
 template <class Agent, StationaryArms A>

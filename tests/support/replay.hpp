@@ -31,7 +31,7 @@ inline Wide shortfall(const Formula& formula, const std::vector<History>& arms, 
   return scores[chosen] == best ? 0 : (best - scores[chosen]) / std::abs(best);
 }
 
-inline void check_follows(const std::string& policy, const io::AnyArms& arms, std::uint64_t horizon,
+inline void check_follows(const std::string& policy, const AnyArms& arms, std::uint64_t horizon,
                           const Formula& formula, Wide tolerance = 1e-12L) {
   for (const std::size_t run : {0U, 5U, 99U}) {
     INFO(policy, ", run ", run);

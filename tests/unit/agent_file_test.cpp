@@ -1,7 +1,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <pullarm/io/agent_file.hpp>
+#include <pullarm/io/any_agent_file.hpp>
 #include <pullarm/policies/discounted.hpp>
 
 #include "support/files.hpp"
@@ -55,11 +55,11 @@ struct Model {
 
 /// One twin is saved and restored at random moments; the other never is.
 void interleave(const std::string& policy) {
-  AnyAgent agent = agent_for(policy, {.arms = 3,
-                                      .rewards = {0, 1},
-                                      .seed = *rc::gen::arbitrary<std::uint64_t>(),
-                                      .horizon = 200,
-                                      .probability_draws = 3});
+  AnyAgent agent = make_agent(policy, {.arms = 3,
+                                       .rewards = {0, 1},
+                                       .seed = *rc::gen::arbitrary<std::uint64_t>(),
+                                       .horizon = 200,
+                                       .probability_draws = 3});
   AnyAgent twin = agent;
   Model model;
   for (const int action :
@@ -90,7 +90,7 @@ void interleave(const std::string& policy) {
       RC_ASSERT(expired == twin.expire(2, 0));
       model.presumes = true;
     } else {
-      agent = command::restored_agent(io::to_json(agent));
+      agent = io::any_agent_from_json(io::to_json(agent));
     }
     model.assert_matches(agent, contains(policy, "window") || contains(policy, "discount") ||
                                     contains(policy, "restart"));
@@ -115,7 +115,7 @@ void check_holds_version_1(const AnyAgent& agent, const nlohmann::json& stored) 
   CHECK(state.roster.order == stored["order"].get<std::vector<std::uint32_t>>());
   CHECK(state.book.round == stored["round"].get<std::uint64_t>());
   CHECK(state.options.horizon == 1000);
-  CHECK(command::restored_agent(io::to_json(agent)).state() == state);
+  CHECK(io::any_agent_from_json(io::to_json(agent)).state() == state);
 }
 
 /// As jq or JavaScript would write it again: every number a double, and whole ones without a point.
@@ -156,7 +156,7 @@ TEST_CASE("version 1 files of every policy open whole") {
   for (const auto& file : std::filesystem::directory_iterator(PULLARM_TESTS_DIR "/agents/v1")) {
     INFO(file.path().string());
     const std::string text = read_text(file.path());
-    AnyAgent agent = command::restored_agent(text);
+    AnyAgent agent = io::any_agent_from_json(text);
     check_holds_version_1(agent, nlohmann::json::parse(text)["agent"]["state"]);
     CHECK(agent.arm_ids() == std::vector<std::size_t>{0, 1, 3});
     CHECK(agent.id_of("späť \"new\"") == 3);
@@ -173,8 +173,8 @@ TEST_CASE("a version 1 file takes its decisions' rewards, and two loads of it me
   const std::string text = read_text(PULLARM_TESTS_DIR "/agents/v1/exp3.json");
   const Decision open = io::decision_from_json(
       R"({"agent":7,"arm":0,"exact":true,"probability":0.2926728897058739,"round":56})");
-  AnyAgent a = command::restored_agent(text);
-  AnyAgent b = command::restored_agent(text);
+  AnyAgent a = io::any_agent_from_json(text);
+  AnyAgent b = io::any_agent_from_json(text);
   CHECK(a.update(open, 1));
   CHECK_FALSE(a.update(Decision{0, 59, 1, true, 7}, 1));
   b.expire(0, 0);
@@ -185,7 +185,8 @@ TEST_CASE("a version 1 file takes its decisions' rewards, and two loads of it me
 
   AgentState diverged = a.state();
   for (auto& each : diverged.history.contributions) each.digests.push_back(1);
-  CHECK_REFUSED(b.merge(AnyAgent::restore(command::live_policy("exp3"), diverged)), "two copies");
+  CHECK_REFUSED(b.merge(AnyAgent::restore(any_policy(parse_policy("exp3")), diverged)),
+                "two copies");
 }
 
 TEST_CASE("version 2 files open whole") {
@@ -193,7 +194,7 @@ TEST_CASE("version 2 files open whole") {
   for (const auto& file : std::filesystem::directory_iterator(PULLARM_TESTS_DIR "/agents/v2")) {
     INFO(file.path().string());
     const std::string text = read_text(file.path());
-    AnyAgent agent = command::restored_agent(text);
+    AnyAgent agent = io::any_agent_from_json(text);
     CHECK(nlohmann::json::parse(io::to_json(agent)) == nlohmann::json::parse(text));
     CHECK(agent.arm_ids() == std::vector<std::size_t>{0, 1, 3});
     CHECK(agent.ignored_rewards() == 1);

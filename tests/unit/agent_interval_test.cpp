@@ -50,7 +50,7 @@ TEST_CASE("a confidence sequence ends where the gambler's wealth reaches 1 / ris
 TEST_CASE("for clicks the interval is at most twice as wide as Wilson's for one look") {
   for (const double rate : {0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.5, 0.99}) {
     for (const double pulls : {1e3, 3e3, 1e4, 1e5, 1e6}) {
-      AnyAgent agent = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+      AnyAgent agent = make_agent("auto", {.arms = 1, .rewards = {0, 1}});
       const double clicks = std::round(rate * pulls);
       agent.warm_start({{{1, clicks}, {0, pulls - clicks}}});
       const double wilson = 2 * 1.96 * std::sqrt(clicks * (1 - rate) + 0.96) / (pulls + 3.84);
@@ -63,7 +63,7 @@ TEST_CASE("among identical arms, an interval holds at all of 50 looks, however l
   for (const std::uint64_t delay : {0U, 1000U}) {
     double failures = 0;
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
-      AnyAgent agent = agent_for("auto", {.arms = 3, .rewards = {0, 1}, .seed = seed});
+      AnyAgent agent = make_agent("auto", {.arms = 3, .rewards = {0, 1}, .seed = seed});
       ClickService service{{0.2, 0.2, 0.2}, delay, delay, Engine(seed)};
       std::set<std::size_t> failed;
       for (int look = 0; look < 50; ++look) {
@@ -79,7 +79,7 @@ TEST_CASE("among identical arms, an interval holds at all of 50 looks, however l
 }
 
 TEST_CASE("clicks that come before any miss do not make a sure winner, here or after a merge") {
-  AnyAgent root = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+  AnyAgent root = make_agent("auto", {.arms = 1, .rewards = {0, 1}});
   AnyAgent agent = root.fork();
   for (int i = 0; i < 5000; ++i) {
     const Decision decision = agent.decide();
@@ -99,7 +99,7 @@ TEST_CASE("clicks that come before any miss do not make a sure winner, here or a
 }
 
 TEST_CASE("rewards that name only their arm do not hide the silent decisions") {
-  AnyAgent agent = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+  AnyAgent agent = make_agent("auto", {.arms = 1, .rewards = {0, 1}});
   Engine engine(1);
   for (int t = 1; t <= 20'000; ++t) {
     agent.decide();
@@ -110,7 +110,7 @@ TEST_CASE("rewards that name only their arm do not hide the silent decisions") {
 }
 
 TEST_CASE("with no range there is no bound without evidence, and revenue is then covered") {
-  AnyAgent zeros = agent_for("auto", {.arms = 1});
+  AnyAgent zeros = make_agent("auto", {.arms = 1});
   for (int i = 0; i < 53; ++i) zeros.update(0, 0);
   zeros.update(0, 7);
   CHECK(zeros.arm(0).low == -infinity);
@@ -120,7 +120,7 @@ TEST_CASE("with no range there is no bound without evidence, and revenue is then
   for (const auto& [rate, between_looks] : {std::pair{1.0, 5}, {1.0, 25}, {0.1, 100}}) {
     double failures = 0, too_wide = 0;
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
-      AnyAgent agent = agent_for("auto", {.arms = 1});
+      AnyAgent agent = make_agent("auto", {.arms = 1});
       Engine engine(seed);
       std::vector<double> rewards;
       bool held = true;

@@ -1,5 +1,5 @@
 // Agents that are copied, killed, restored and merged at random, against a plain ledger.
-#include <pullarm/io/agent_file.hpp>
+#include <pullarm/io/any_agent_file.hpp>
 
 #include "support/live.hpp"
 #include "support/property.hpp"
@@ -96,7 +96,7 @@ void interleave(const std::string& policy) {
   AgentOptions options{.arms = 2, .rewards = {0, 1000}, .seed = engine(), .probability_draws = 1};
   if (service.declared) options.unreported = 0;
   std::vector<Worker>& workers = service.workers;
-  workers.push_back({agent_for(policy, options)});
+  workers.push_back({make_agent(policy, options)});
   const double misses = 0.5 * static_cast<double>(engine.below(2));
   const std::size_t rewarding = 2 + engine.below(8);
   for (int step = 0; step < 200; ++step) {
@@ -121,7 +121,7 @@ void interleave(const std::string& policy) {
       service.files.push_back({io::to_json(worker.agent), worker.known, worker.held});
     } else if (action == 17) {
       const SavedWorker& file = service.files[engine.below(service.files.size())];
-      worker = {command::restored_agent(file.json), file.known, file.held};
+      worker = {io::any_agent_from_json(file.json), file.known, file.held};
     } else {
       service.reward(worker, recent);
     }

@@ -30,7 +30,7 @@ double total_pulls(const A& agent) {
 TEST_CASE("merges in any order, any number of times, count common history once") {
   for (const std::string policy : {"auto", "thompson", "exp3", "ucb-tuned"}) {
     INFO(policy);
-    AnyAgent root = agent_for(policy, {.arms = 3, .rewards = {0, 1}});
+    AnyAgent root = make_agent(policy, {.arms = 3, .rewards = {0, 1}});
     play(root, coins, 100);
     AnyAgent a = root.fork();
     AnyAgent b = root.fork();
@@ -56,7 +56,7 @@ TEST_CASE("merges in any order, any number of times, count common history once")
 }
 
 TEST_CASE("an arm that every fork adds gets its starting total once") {
-  AnyAgent a = agent_for("tsallis-inf", {.arms = 3, .rewards = {0, 1}});
+  AnyAgent a = make_agent("tsallis-inf", {.arms = 3, .rewards = {0, 1}});
   play(a, coins, 5000);
   AnyAgent b = a.fork();
   a.add_arm("new");
@@ -80,11 +80,11 @@ TEST_CASE("an agent restored from an old save catches up from its workers") {
 }
 
 TEST_CASE("copies, and agents with one seed, choose alike and merge without loss") {
-  AnyAgent original = agent_for("thompson", {.arms = 3, .rewards = {0, 1}});
+  AnyAgent original = make_agent("thompson", {.arms = 3, .rewards = {0, 1}});
   play(original, coins, 1000);
   AnyAgent copy = original;
   CHECK(play(copy, coins, 7) == play(original, coins, 7));
-  AnyAgent stranger = agent_for("thompson", {.arms = 3, .rewards = {0, 1}});
+  AnyAgent stranger = make_agent("thompson", {.arms = 3, .rewards = {0, 1}});
   play(stranger, coins, 20);
   original.merge(copy);
   original.merge(stranger);

@@ -58,7 +58,7 @@ double forked_regret(const std::string& policy, std::uint64_t seed, std::uint64_
   Campaign campaign{Engine(seed)};
   Engine engine(seed, 1);
   AnyAgent root =
-      agent_for(policy, {.arms = 5, .rewards = {0, 1}, .seed = seed, .probability_draws = 0});
+      make_agent(policy, {.arms = 5, .rewards = {0, 1}, .seed = seed, .probability_draws = 0});
   std::vector<AnyAgent> forks;
   while (forks.size() < 4) forks.push_back(root.fork());
   InFlight<std::pair<std::size_t, Decision>> clicks;
@@ -86,7 +86,7 @@ double forked_regret(const std::string& policy, std::uint64_t seed, std::uint64_
 template <StationaryArms A>
 double reported_regret(const std::string& policy, const A& arms, std::uint64_t least,
                        std::uint64_t most, bool tidies, std::uint64_t seed) {
-  AnyAgent agent = agent_for(
+  AnyAgent agent = make_agent(
       policy, {.arms = 3, .rewards = arms.rewards(), .seed = seed, .probability_draws = 0});
   Engine delays(seed, 1);
   // Both of a pair of runs meet the same rewards.
@@ -111,7 +111,7 @@ TEST_CASE("a poor new ad does not take the traffic while its misses have yet to 
        {"auto", "thompson", "kl-ucb", "thompson:discount=0.9999", "auto:window=20000"}) {
     for (const std::uint64_t delay : {0U, 500U}) {
       INFO(policy, " with delays up to ", delay);
-      AnyAgent agent = agent_for(policy, {.arms = 1, .rewards = {0, 1}, .probability_draws = 0});
+      AnyAgent agent = make_agent(policy, {.arms = 1, .rewards = {0, 1}, .probability_draws = 0});
       ClickService service{{0.03, 0.005}, 20'000, delay};
       service.serve(agent, 5000);
       CHECK(std::abs(agent.arm(0).mean - 0.03) < 4 * std::sqrt(0.03 / 5000));
@@ -160,7 +160,7 @@ TEST_CASE("an agent whose every outcome is reported is no worse for tidying up")
 }
 
 TEST_CASE("the first reported miss takes back what early successes had suggested") {
-  AnyAgent agent = agent_for("auto", clicks_of_two);
+  AnyAgent agent = make_agent("auto", clicks_of_two);
   std::vector<Decision> made(200);
   for (Decision& decision : made) decision = agent.decide({0});
   for (const std::size_t i : {20U, 40U, 60U}) agent.update(made[i], 1);
@@ -174,7 +174,7 @@ TEST_CASE("the first reported miss takes back what early successes had suggested
 TEST_CASE(
     "silence is still presumed where most decisions pay, in any amount, or a miss is reported") {
   for (const bool amounts_vary : {false, true}) {
-    AnyAgent agent = agent_for("auto", {.arms = 1, .rewards = {0, 1}});
+    AnyAgent agent = make_agent("auto", {.arms = 1, .rewards = {0, 1}});
     Engine engine(1);
     InFlight<Outturn> paid;
     double new_arms = 0;
@@ -201,11 +201,11 @@ TEST_CASE("with `unreported`, leaving out the misses changes no choice") {
     if (contains(policy, "restart") || contains(policy, "discount")) continue;
     INFO(policy);
     AgentOptions options{.arms = 3, .rewards = {0, 1}, .horizon = 400, .probability_draws = 0};
-    AnyAgent told = agent_for(policy, options);
+    AnyAgent told = make_agent(policy, options);
     const std::vector<std::size_t> expected = play(told, coins, 400);
     options.unreported = 0;
     for (const bool decides : {false, true}) {
-      AnyAgent agent = agent_for(policy, options);
+      AnyAgent agent = make_agent(policy, options);
       Engine engine(1);
       std::vector<std::size_t> chosen(400);
       for (std::size_t& arm : chosen) {
@@ -221,7 +221,7 @@ TEST_CASE("with `unreported`, leaving out the misses changes no choice") {
 
 TEST_CASE("a late click corrects what is remembered of its impression") {
   const auto after_click = [](const std::string& policy, int later) {
-    AnyAgent agent = agent_for(policy, {.arms = 1, .rewards = {0, 1}, .unreported = 0});
+    AnyAgent agent = make_agent(policy, {.arms = 1, .rewards = {0, 1}, .unreported = 0});
     const Decision first = agent.decide();
     for (int i = 0; i < later; ++i) agent.decide();
     CHECK(agent.update(first, 1));
@@ -234,17 +234,17 @@ TEST_CASE("a late click corrects what is remembered of its impression") {
   CHECK(after_click("ucb1:restart=0.5", 3).mean == 0.25);
 
   AnyAgent costs =
-      agent_for("ucb1", {.arms = 1, .rewards = {0, 9}, .minimise = true, .unreported = 8});
+      make_agent("ucb1", {.arms = 1, .rewards = {0, 9}, .minimise = true, .unreported = 8});
   for (int i = 0; i < 3; ++i) costs.select();
   costs.update(0, 2);
   CHECK(costs.cancel(0));
   CHECK(costs.arm(0).pulls == 2);
   CHECK(costs.arm(0).mean == 5);
-  CHECK_REFUSED(agent_for("ucb1", {.arms = 1, .rewards = {1, 5}, .unreported = 0}), "unreported");
+  CHECK_REFUSED(make_agent("ucb1", {.arms = 1, .rewards = {1, 5}, .unreported = 0}), "unreported");
 }
 
 TEST_CASE("expiry hands over its decisions, and can go by the caller's clock") {
-  AnyAgent agent = agent_for("pi-ts", clicks_of_two);
+  AnyAgent agent = make_agent("pi-ts", clicks_of_two);
   const std::vector<Decision> made{agent.decide(), agent.decide_at(100), agent.decide_at(100.5),
                                    agent.decide_at(130, {1}), agent.decide()};
   agent.update(made[1], 1);

@@ -26,7 +26,7 @@ TEST_CASE("an agent in a plain loop has the simulator's regret") {
   constexpr std::uint64_t horizon = 400;
   for (const std::string& policy : every_policy()) {
     INFO(policy);
-    const AnyPolicy erased = command::live_policy(policy);
+    const AnyPolicy erased = any_policy(parse_policy(policy));
     const std::size_t runs = policy == "bayes-ucb" ? 100 : 500;
     std::vector<double> regrets(runs);
     for (std::size_t seed = 0; seed < runs; ++seed) {
@@ -98,14 +98,14 @@ TEST_CASE("a thousand outstanding choices do not land on one arm, tried or untri
       return *std::max_element(counts.begin(), counts.end());
     };
     const AgentOptions options{.arms = 4, .rewards = {0, 1}, .horizon = 100'000};
-    AnyAgent untried = agent_for(policy, options);
+    AnyAgent untried = make_agent(policy, options);
     CHECK(busiest(untried) == 250);
 
-    AnyAgent clicked = agent_for(policy, options);
+    AnyAgent clicked = make_agent(policy, options);
     clicked.update(clicked.select(), 1);
     CHECK(busiest(clicked) == 250);
 
-    AnyAgent tried = agent_for(policy, options);
+    AnyAgent tried = make_agent(policy, options);
     tried.update(std::vector<Feedback>{
         {0, 1}, {1, 1}, {1, 0}, {2, 1}, {2, 1}, {2, 0}, {3, 1}, {3, 1}, {3, 1}, {3, 0}});
     AnyAgent with_newcomer = tried;
@@ -126,7 +126,7 @@ TEST_CASE("auto spreads a burst with no horizon to go by") {
 TEST_CASE("another policy's log settles nothing, and needs no probabilities") {
   const BernoulliArms arms{0.1, 0.3, 0.6};
   for (const std::string policy : {"tsallis-inf", "exp3", "exp3-ix"}) {
-    AnyAgent agent = agent_for(policy, {.arms = 3, .rewards = {0, 1}});
+    AnyAgent agent = make_agent(policy, {.arms = 3, .rewards = {0, 1}});
     const Decision open = agent.decide();
     Engine engine(1);
     for (int event = 0; event < 3000; ++event) {
@@ -170,7 +170,7 @@ TEST_CASE("a decision is settled once: by its reward, by cancelling or by expiry
 TEST_CASE("availability and the top k") {
   for (const std::string& policy : every_policy()) {
     INFO(policy);
-    AnyAgent agent = agent_for(policy, {.arms = 5, .rewards = {1, 5}, .horizon = 1000});
+    AnyAgent agent = make_agent(policy, {.arms = 5, .rewards = {1, 5}, .horizon = 1000});
     play(agent, ratings, 200);
     for (int i = 0; i < 30; ++i) CHECK(std::set<std::size_t>{2, 4}.contains(agent.select({4, 2})));
     const std::vector<std::size_t> top = agent.select_top(4);
@@ -186,7 +186,7 @@ TEST_CASE("logged probabilities are those with which the agent chooses") {
   for (const std::string policy : {"ucb1", "epsilon-greedy", "softmax", "exp3", "tsallis-inf",
                                    "thompson", "pi-ts", "uniform"}) {
     INFO(policy);
-    AnyAgent agent = agent_for(
+    AnyAgent agent = make_agent(
         policy,
         {.arms = 5, .rewards = {1, 5}, .min_probability = 0.02, .probability_draws = 400'000});
     play(agent, ratings, 40);
@@ -213,7 +213,7 @@ TEST_CASE("arms come and go with stable ids") {
     if (policy == "fixed" || contains(policy, "=")) continue;
     INFO(policy);
     AnyAgent agent =
-        agent_for(policy, {.rewards = {0, 1}, .horizon = 5000, .names = {"a", "b", "c"}});
+        make_agent(policy, {.rewards = {0, 1}, .horizon = 5000, .names = {"a", "b", "c"}});
     const BernoulliArms arms{0.3, 0.4, 0.2, 0.95};
     play(agent, arms, 300);
     const ArmView kept = agent.arm(1);
@@ -234,9 +234,9 @@ TEST_CASE("arms come and go with stable ids") {
 TEST_CASE("a warm start from counts is what the rewards one by one would give") {
   for (const std::string policy : {"ucb-tuned", "auto", "thompson", "multinomial-thompson"}) {
     const AgentOptions options{.arms = 2, .rewards = {0, 1}};
-    AnyAgent counted = agent_for(policy, options);
+    AnyAgent counted = make_agent(policy, options);
     counted.warm_start({{{1, 30}, {0, 970}}, {{1, 20}, {0, 480}}});
-    AnyAgent fed = agent_for(policy, options);
+    AnyAgent fed = make_agent(policy, options);
     for (int i = 0; i < 1000; ++i) fed.update(0, i < 30 ? 1 : 0);
     for (int i = 0; i < 500; ++i) fed.update(1, i < 20 ? 1 : 0);
     CHECK(counted.state().model.sums == fed.state().model.sums);
@@ -248,7 +248,7 @@ TEST_CASE("a warm start from counts is what the rewards one by one would give") 
 TEST_CASE("a warm start is no more than a policy that forgets would remember") {
   for (const std::string policy : {"ucb1:discount=0.99", "thompson:window=100"}) {
     INFO(policy);
-    AnyAgent agent = agent_for(policy, {.arms = 2, .rewards = {0, 1}});
+    AnyAgent agent = make_agent(policy, {.arms = 2, .rewards = {0, 1}});
     agent.warm_start({{{1, 15'000}, {0, 60'000}}, {{1, 15'000}, {0, 10'000}}});
     CHECK(agent.arm(0).pulls == doctest::Approx(75));
     CHECK(agent.arm(1).pulls == doctest::Approx(25));
@@ -260,7 +260,7 @@ TEST_CASE("a warm start is no more than a policy that forgets would remember") {
 }
 
 TEST_CASE("bad input throws and leaves the agent exactly as it was") {
-  AnyAgent agent = agent_for("ucb1:window=3", {.rewards = {1, 5}, .names = {"a", "b", "c"}});
+  AnyAgent agent = make_agent("ucb1:window=3", {.rewards = {1, 5}, .names = {"a", "b", "c"}});
   play(agent, ratings, 20);
   const Decision open = agent.decide();
   const AgentState before = agent.state();

@@ -78,7 +78,7 @@ TEST_CASE("the adaptor types are the command's keys, and forgetting nothing chan
 }
 
 TEST_CASE("each way of forgetting recovers from a change that traps the plain policy") {
-  const io::AnyArms arms = io::parse_arms("piecewise:bernoulli:0.9,0.1@3001:bernoulli:0.6,1");
+  const AnyArms arms = io::parse_arms("piecewise:bernoulli:0.9,0.1@3001:bernoulli:0.6,1");
   const RunOptions options{.horizon = 6000, .runs = 200};
   for (const std::string policy : {"thompson", "auto"}) {
     const Summary plain = run(policy, arms, options).regret();

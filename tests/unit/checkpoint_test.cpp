@@ -1,4 +1,5 @@
 #include <pullarm/io/checkpoint.hpp>
+#include <pullarm/simulation/schedule/coordinated_run.hpp>
 
 #include "support/built_in.hpp"
 #include "support/command.hpp"

@@ -7,22 +7,21 @@
 
 using namespace pullarm;
 using namespace pullarm::test;
-using command::CudaPlanner;
 
 namespace {
 
-Result run_on(const CudaPlanner& device, const std::string& policy, const io::AnyArms& arms,
+Result run_on(const BuiltInPlanner& device, const std::string& policy, const AnyArms& arms,
               const RunOptions& options) {
   const Plan plan =
-      device.plan(parse_policy(policy), std::make_shared<const io::AnyArms>(arms), options);
+      device.plan(parse_policy(policy), std::make_shared<const AnyArms>(arms), options);
   return run_plans({&plan, 1}, options).front();
 }
 
-const CudaPlanner* real_gpu() {
+const BuiltInPlanner* real_gpu() {
 #ifdef PULLARM_WITH_CUDA
   try {
-    command::cuda_planner()->plan(Ucb1{}, std::make_shared<const io::AnyArms>(BernoulliArms{0.5}),
-                                  {.horizon = 1});
+    command::cuda_planner()->plan(
+        parse_policy("ucb1"), std::make_shared<const AnyArms>(BernoulliArms{0.5}), {.horizon = 1});
     return command::cuda_planner();
   } catch (const std::runtime_error& error) {
     if (!contains(error.what(), "no CUDA device")) throw;
@@ -32,7 +31,7 @@ const CudaPlanner* real_gpu() {
 }
 
 /// Both meet the same rewards and draws, so a run differs only where rounding turns a choice.
-void check_like_cpu(const CudaPlanner& device, const std::string& policy, const io::AnyArms& arms,
+void check_like_cpu(const BuiltInPlanner& device, const std::string& policy, const AnyArms& arms,
                     const RunOptions& options, double least_identical = 0.5) {
   INFO(policy);
   const Result cpu = run(policy, arms, options);
@@ -54,24 +53,24 @@ void check_like_cpu(const CudaPlanner& device, const std::string& policy, const 
         doctest::Approx(static_cast<double>(options.horizon)));
 }
 
-void check_every_policy(const CudaPlanner& device, std::size_t runs) {
+void check_every_policy(const BuiltInPlanner& device, std::size_t runs) {
   for (const std::string& policy : every_policy()) {
     if (policy != "bayes-ucb")
       check_like_cpu(device, policy, movielens(), {.horizon = 400, .runs = runs, .at = {50}});
   }
 }
 
-void check_every_arms(const CudaPlanner& device) {
+void check_every_arms(const BuiltInPlanner& device) {
   const RewardCounts many_values = RewardCounts::from_table(
       {1, 2, 3, 4, 5, 6, 7}, {{1, 2, 3, 4, 5, 6, 7}, {7, 0, 0, 0, 0, 0, 9}, {3, 3, 3, 3, 3, 3, 3}});
-  const io::AnyArms kinds[] = {BernoulliArms{0.3, 0.5},
-                               GaussianArms{{1e9, 1}, {1e9 + 0.5, 2}},
-                               CategoricalArms(many_values),
-                               PosteriorArms(many_values),
-                               RandomBernoulliArms(5),
-                               RandomRatingArms(3),
-                               BernoulliArms{0.5}};
-  for (const io::AnyArms& arms : kinds)
+  const AnyArms kinds[] = {BernoulliArms{0.3, 0.5},
+                           GaussianArms{{1e9, 1}, {1e9 + 0.5, 2}},
+                           CategoricalArms(many_values),
+                           PosteriorArms(many_values),
+                           RandomBernoulliArms(5),
+                           RandomRatingArms(3),
+                           BernoulliArms{0.5}};
+  for (const AnyArms& arms : kinds)
     check_like_cpu(device, "ucb1", arms,
                    {.horizon = 200, .runs = 45, .seed = 7, .sample_regret = true});
   check_like_cpu(device, "qu-ucb1", RandomBernoulliArms(3000), {.horizon = 3100, .runs = 3});

@@ -20,8 +20,7 @@ bool is_preset(const std::string& policy) {
 
 TEST_CASE("results depend on neither threads, runs nor the rounds reported") {
   for (const std::string& policy : every_policy()) {
-    for (const io::AnyArms& arms :
-         {io::AnyArms(movielens()), io::AnyArms(RandomBernoulliArms(5))}) {
+    for (const AnyArms& arms : {AnyArms(movielens()), AnyArms(RandomBernoulliArms(5))}) {
       INFO(policy);
       const Result hundred = run(policy, arms, {.horizon = 600, .runs = 100, .threads = 1});
       for (const std::size_t threads : {2U, 7U}) {

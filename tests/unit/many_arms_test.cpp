@@ -70,7 +70,7 @@ TEST_CASE("the engines for few and for many arms, and the agent, agree in distri
     std::vector<double> regrets(options.runs);
     for (std::size_t seed = 0; seed < regrets.size(); ++seed) {
       AnyAgent agent =
-          agent_for(policy, {.arms = 257, .rewards = {0, 1}, .seed = seed, .horizon = 1200});
+          make_agent(policy, {.arms = 257, .rewards = {0, 1}, .seed = seed, .horizon = 1200});
       for (const std::size_t arm : play(agent, arms, 1200, seed + 1000))
         regrets[seed] += best - arms.mean(arm);
     }

@@ -110,8 +110,7 @@ TEST_CASE("Gaussian Thompson sampling picks with the posterior's probability") {
 TEST_CASE("a preset's printed expansion is the same policy") {
   for (const CatalogueEntry& entry : catalogue()) {
     if (!entry.summary.empty()) continue;
-    const std::string expansion =
-        std::visit([](const auto& p) { return describe(p); }, entry.policy);
+    const std::string expansion = entry.policy.description();
     const RunOptions options{.horizon = 2000, .runs = 4};
     CHECK(run(expansion, movielens(), options) == run(entry.name, movielens(), options));
   }

@@ -70,7 +70,7 @@ TEST_CASE("rejection replay gives a learning policy's value over the horizon rea
     const double exact =
         0.4 - run("ucb1", truth, {.horizon = 416, .runs = 20'000}).regret().mean / 416;
     Coverage coverage;
-    const AnyPolicy policy = command::live_policy("ucb1");
+    const AnyPolicy policy = any_policy(parse_policy("ucb1"));
     for (std::uint64_t seed = 0; seed < 2000; ++seed) {
       const Estimate estimate = replay(simulated_log(logger, events, seed), policy, {.seed = seed});
       if (seed == 0) CHECK(std::abs(static_cast<double>(estimate.horizon) - 416) < 35);
@@ -128,10 +128,10 @@ TEST_CASE("a log that cannot support an estimate is refused or left blank, with 
 
 TEST_CASE("a log of an agent's decisions reads straight back in") {
   const Scratch scratch;
-  AnyAgent agent = agent_for("thompson", {.rewards = {0, 1},
-                                          .names = {"=a", "b,c", "d", "e"},
-                                          .min_probability = 0.05,
-                                          .probability_draws = 50});
+  AnyAgent agent = make_agent("thompson", {.rewards = {0, 1},
+                                           .names = {"=a", "b,c", "d", "e"},
+                                           .min_probability = 0.05,
+                                           .probability_draws = 50});
   io::write_file(scratch.path("log.csv"), [&](std::ostream& out) {
     io::LogWriter log(out);
     Engine engine(1);

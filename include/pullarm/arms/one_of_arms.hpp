@@ -8,6 +8,8 @@ namespace pullarm {
 template <Arms... Alternatives>
 class OneOfArms {
  public:
+  using Variant = std::variant<Alternatives...>;
+
   template <class A>
   requires(std::same_as<A, Alternatives> || ...)
       // NOLINTNEXTLINE(google-explicit-constructor): converts as a variant does
@@ -38,10 +40,10 @@ class OneOfArms {
     return std::visit([&](const auto& arms) { return pullarm::pull(arms, arm, engine); }, arms_);
   }
 
-  const std::variant<Alternatives...>& alternatives() const { return arms_; }
+  const Variant& alternatives() const { return arms_; }
 
  private:
-  std::variant<Alternatives...> arms_;
+  Variant arms_;
 };
 
 }  // namespace pullarm

@@ -13,6 +13,7 @@ struct ChangeEvidence {
 
 /// At most one of window, discount and restart is in force.
 struct Forgetting {
+  bool applies = false;      ///< Whether any was asked for.
   std::uint64_t window = 0;  ///< Only this many of the last rounds count; 0 for all.
   double discount = 1;       ///< Multiplies every statistic in each round.
   double shift = 0;          ///< The change that triggers a restart, in units of sigma; 0 for none.

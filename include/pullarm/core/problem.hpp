@@ -37,7 +37,7 @@ class Rewards {
   std::size_t levels() const { return levels_; }
 
   /// B: the width of the range, or twice the noise scale; 1 where that is zero.
-  double span() const {
+  PULLARM_NOINLINE double span() const {
     if (!known()) {
       throw std::invalid_argument(
           "this policy needs the rewards' range or noise scale, or its span to be given");
@@ -83,13 +83,13 @@ struct Problem {
   }
 
   /// The horizon, for a policy that is defined by one.
-  double horizon_for(std::string_view policy) const {
-    if (!horizon) throw std::invalid_argument(std::string(policy) + " needs a horizon");
+  PULLARM_NOINLINE double horizon_for(std::string_view policy) const {
+    if (!horizon) throw std::invalid_argument(std::string(policy).append(" needs a horizon"));
     return static_cast<double>(*horizon);
   }
 
   /// The range, for a policy that is defined by one.
-  const Rewards& range_for(std::string_view policy) const {
+  PULLARM_NOINLINE const Rewards& range_for(std::string_view policy) const {
     if (!rewards.bounded()) {
       throw std::invalid_argument(std::string(policy) +
                                   " needs rewards with a range, and these are unbounded");

@@ -57,6 +57,21 @@ class LateFeedback {
       if (std::exchange(is_stale_[row], 1) == 0) stale_[stale_count_++] = row;
     }
   }
+
+  /// Adds a reward to the table. Returns whether every arm's sums have changed.
+  template <class Table>
+  PULLARM_HOST_INLINE bool add(Table& table, RowPerLane pulled, const ArmSums& reward) {
+    const auto changed = [this](RowPerLane rows, const ArmSums& /*sums*/) { touch(rows); };
+    if (!table.add(pulled, table.load(pulled), reward, changed)) return false;
+    return all_stale_ = true;
+  }
+
+  /// The same out of line, since forgetting takes much code and many rules can share it.
+  template <class Table>
+  PULLARM_NOINLINE bool add_apart(Table& table, RowPerLane pulled, const ArmSums& reward) {
+    return add(table, pulled, reward);
+  }
+
   void touch_all() { all_stale_ = true; }
 
   PULLARM_HOST_INLINE bool take_all_stale() {

@@ -12,8 +12,9 @@ struct Turn {
   std::uint64_t seed;
   Bits<Real> runs;
   std::uint64_t round;
-  double floor = 0;                   ///< The least share of uniform play.
-  Mask<Real> only_full_marks{false};  ///< No reward so far has been short of the top of the range.
+  double floor = 0;  ///< The least share of uniform play.
+  Mask<Real> only_full_marks =
+      Mask<Real>(false);  ///< No reward so far has been short of the top of the range.
 
   PULLARM_INLINE Stream<Real> stream(Purpose purpose) const {
     return Stream<Real>::at(seed, runs, purpose, Bits<Real>(0), Bits<Real>(round));

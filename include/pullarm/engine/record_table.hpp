@@ -36,7 +36,7 @@ class RecordTable {
       : cells_(storage.template array<TableCell<Real>>(rows * fields,
                                                        std::max(rows, most_rows) * fields)) {}
 
-  PULLARM_INLINE void resize(std::size_t rows) { Storage::resize(cells_, rows * fields); }
+  PULLARM_INLINE void resize(std::size_t rows) { cells_.resize(rows * fields); }
 
   void reserve(std::size_t rows) { cells_.reserve(rows * fields); }
 

@@ -165,12 +165,8 @@ class RuleState {
 
   /// Returns whether every arm's sums have changed.
   PULLARM_HOST_INLINE bool learn(RowPerLane pulled, const ArmSums& reward) requires late {
-    const auto changed = [this](RowPerLane rows, const ArmSums& /*sums*/) {
-      feedback_.touch(rows);
-    };
-    if (!sums_.add(pulled, sums_.load(pulled), reward, changed)) return false;
-    feedback_.touch_all();
-    return true;
+    if constexpr (has_forgetting<Rule>) return feedback_.add_apart(sums_, pulled, reward);
+    return feedback_.add(sums_, pulled, reward);
   }
 
   /// Gives every arm its terms, which a rule with a prior needs before its first choice.

@@ -13,23 +13,67 @@ PULLARM_INLINE std::size_t padded_bytes(std::size_t count) {
   return (count * sizeof(T) + 7) / 8 * 8;
 }
 
+/// Zeroed cache lines.
+class Lines {
+ public:
+  Lines() = default;
+  PULLARM_NOINLINE explicit Lines(std::size_t bytes) : lines_(count(bytes)) {}
+  PULLARM_NOINLINE Lines(const Lines&) = default;
+  Lines(Lines&&) = default;
+  Lines& operator=(Lines&&) = default;
+  PULLARM_NOINLINE ~Lines() = default;
+
+  PULLARM_NOINLINE void resize(std::size_t bytes) { lines_.resize(count(bytes)); }
+  void reserve(std::size_t bytes) { lines_.reserve(count(bytes)); }
+  void* data() const { return const_cast<Line*>(lines_.data()); }
+
+ private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+  static std::size_t count(std::size_t bytes) { return (bytes + 63) / 64; }
+
+  std::vector<Line> lines_;
+};
+
+/// An array of plain data, aligned for SIMD. Unlike std::vector, it has almost nothing to compile
+/// for each T. Elements are zero unless it has shrunk over them and grown again.
+template <class T>
+class HeapArray {
+ public:
+  HeapArray() = default;
+  explicit HeapArray(std::size_t size) : lines_(size * sizeof(T)), size_(size) {}
+
+  PULLARM_HOST_INLINE T* data() const { return static_cast<T*>(lines_.data()); }
+  PULLARM_HOST_INLINE T& operator[](std::size_t i) const {
+#ifdef _GLIBCXX_ASSERTIONS
+    if (i >= size_) __builtin_trap();
+#endif
+    return data()[i];
+  }
+  std::size_t size() const { return size_; }
+  void resize(std::size_t size) {
+    lines_.resize(size * sizeof(T));
+    size_ = size;
+  }
+  void reserve(std::size_t size) { lines_.reserve(size * sizeof(T)); }
+
+ private:
+  Lines lines_;
+  std::size_t size_ = 0;
+};
+
 struct Heap {
   std::size_t* arena_bytes = nullptr;  ///< If given, counts what an Arena would need instead.
 
   template <class T>
-  using Array = std::vector<T>;
+  using Array = HeapArray<T>;
 
   /// Zeros, which may later be resized up to `capacity`.
   template <class T>
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE Array<T> array(std::size_t size,
-                                                      std::size_t capacity) const {
+  PULLARM_HOST_DEVICE Array<T> array(std::size_t size, std::size_t capacity) const {
     if (arena_bytes != nullptr) *arena_bytes += padded_bytes<T>(capacity);
     return Array<T>(size);
-  }
-
-  template <class T>
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE static void resize(Array<T>& array, std::size_t size) {
-    array.resize(size);
   }
 };
 
@@ -63,11 +107,6 @@ struct Arena {
     T* const first = reinterpret_cast<T*>(*next) + lane;
     *next += padded_bytes<T>(capacity) * warp_size;
     return {first, size};
-  }
-
-  template <class T>
-  static PULLARM_INLINE void resize(Array<T>& array, std::size_t size) {
-    array.resize(size);
   }
 };
 

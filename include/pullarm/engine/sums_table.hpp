@@ -133,7 +133,7 @@ class SumsTable {
     state.sums.assign(sums_.values().begin(), sums_.values().end());
     state.window.assign(ring_.values().begin(), ring_.values().end());
     state.evidence.assign(evidence_.values().begin(), evidence_.values().end());
-    state.window_arms = ring_rows_;
+    state.window_arms.assign(ring_rows_.data(), ring_rows_.data() + ring_rows_.size());
     state.window_next = next_;
   }
 
@@ -154,7 +154,8 @@ class SumsTable {
     std::copy(state.sums.begin(), state.sums.end(), sums_.values().begin());
     std::copy(state.window.begin(), state.window.end(), ring_.values().begin());
     std::copy(state.evidence.begin(), state.evidence.end(), evidence_.values().begin());
-    ring_rows_ = state.window_arms;
+    ring_rows_.resize(filled);
+    std::copy(state.window_arms.begin(), state.window_arms.end(), ring_rows_.data());
     next_ = state.window_next;
     return true;
   }
@@ -186,7 +187,7 @@ class SumsTable {
   }
 
   /// Each arm gets its share of the window, as copies of its average reward.
-  void slide_in(std::span<const ArmSums> by_arm, double count) {
+  PULLARM_COLD void slide_in(std::span<const ArmSums> by_arm, double count) {
     const double kept = std::min(count, static_cast<double>(forgetting_.window));
     std::vector<std::pair<double, std::uint32_t>> turns;
     double so_far = 0;
@@ -217,7 +218,7 @@ class SumsTable {
 
   PULLARM_HOST_DEVICE PULLARM_NOINLINE void grow_ring() {
     ring_.resize(next_ + 1);
-    Storage::resize(ring_rows_, (next_ + 1) * lanes<Real>);
+    ring_rows_.resize((next_ + 1) * lanes<Real>);
   }
 
   PULLARM_INLINE bool restart_if_changed(RowPerLane pulled, const ArmSums& before,

@@ -1,9 +1,8 @@
 // The largest of many scores, kept up to date in O(log K) a change.
 #pragma once
 #include <bit>
-#include <pullarm/numeric/number.hpp>
+#include <pullarm/engine/storage.hpp>
 #include <span>
-#include <vector>
 
 namespace pullarm::detail {
 
@@ -13,9 +12,10 @@ class Tournament {
 
   PULLARM_NOINLINE void build(std::span<const double> scores) {
     leaves_ = std::bit_ceil(scores.size());
-    nodes_.assign(2 * leaves_, {std::numeric_limits<std::int64_t>::min(), 0});
-    for (std::size_t slot = 0; slot < scores.size(); ++slot)
-      nodes_[leaves_ + slot] = {key_of(scores[slot]), slot};
+    nodes_.resize(2 * leaves_);
+    constexpr std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
+    for (std::size_t slot = 0; slot < leaves_; ++slot)
+      nodes_[leaves_ + slot] = {slot < scores.size() ? key_of(scores[slot]) : lowest, slot};
     for (std::size_t node = leaves_ - 1; node > 0; --node) {
       nodes_[node] = nodes_[2 * node + (nodes_[2 * node + 1].key > nodes_[2 * node].key ? 1 : 0)];
     }
@@ -52,7 +52,7 @@ class Tournament {
   }
 
   std::size_t leaves_ = 0;
-  std::vector<Node> nodes_;
+  HeapArray<Node> nodes_;
 };
 
 }  // namespace pullarm::detail

@@ -1,5 +1,5 @@
 // Restores an agent with whichever built-in policy it was saved with. Like make_agent.hpp, this
-// compiles every built-in policy.
+// compiles every built-in policy unless the program links to pullarm::builtin.
 #pragma once
 #include <pullarm/io/agent_file.hpp>
 #include <pullarm/online/make_agent.hpp>

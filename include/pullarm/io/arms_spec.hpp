@@ -1,23 +1,10 @@
 // Built-in arms from a string, as the command's --arms takes them.
 #pragma once
-#include <pullarm/arms/gaussian_arms.hpp>
-#include <pullarm/arms/heavy_tailed_arms.hpp>
+#include <pullarm/arms/any_arms.hpp>
 #include <pullarm/arms/movielens.hpp>
-#include <pullarm/arms/one_of_arms.hpp>
-#include <pullarm/arms/phased_arms.hpp>
-#include <pullarm/arms/posterior_arms.hpp>
-#include <pullarm/arms/random_arms.hpp>
-#include <pullarm/arms/reward_matrix.hpp>
 #include <pullarm/core/text.hpp>
 
 namespace pullarm::io {
-
-using AnyStationaryArms = OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms>;
-
-using AnyArms =
-    OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms, RandomBernoulliArms,
-              RandomRatingArms, PosteriorArms, PiecewiseArms<AnyStationaryArms>,
-              DriftingArms<AnyStationaryArms>, RewardMatrix>;
 
 inline constexpr std::string_view stationary_syntax =
     "movielens, bernoulli:P,P,..., gaussian:MEAN/SD,..., student-t:MEAN/SCALE/DF,..., "

@@ -5,6 +5,10 @@
 #include <pullarm/io/files/record_file.hpp>
 #include <pullarm/simulation/schedule/journal.hpp>
 
+#ifndef PULLARM_BUILTIN
+#include <pullarm/simulation/schedule/coordinated_run.hpp>
+#endif
+
 namespace pullarm::io {
 
 inline constexpr std::uint64_t checkpoint_format_version = 2;

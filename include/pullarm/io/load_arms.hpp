@@ -17,7 +17,7 @@ namespace detail {
 
 inline LoadedArms from_summaries(ArmsTable table, const TableOptions& options) {
   if (options.resample_arms || options.range.known())
-    throw std::invalid_argument("--resample-arms and --range do not apply to --mean-column");
+    throw std::invalid_argument("`resample_arms` and `range` do not apply to `mean_column`");
   std::vector<GaussianArms::Arm> arms;
   std::vector<std::string> names;
   for (const ArmSummary& arm : table.summaries) {
@@ -39,7 +39,7 @@ inline LoadedArms from_table(ArmsTable table, const TableOptions& options) {
   Rewards range = table.counts.rewards();
   if (options.range.known()) {
     for (const double end : {range.low(), range.high()})
-      options.range.require("each reward in the table, under --range,", end);
+      options.range.require("each reward in the table, under `range`,", end);
     range = options.range;
   }
   if (auto doubt = doubt_about_best(table.summaries, range, options.minimise))
@@ -67,7 +67,7 @@ inline AnyArms as_costs(const AnyArms& arms) {
       negated.push_back({-normal->mean(arm), normal->sd(arm)});
     return GaussianArms(std::move(negated));
   }
-  throw std::invalid_argument("--minimise takes a table, a matrix, or bernoulli or gaussian arms");
+  throw std::invalid_argument("`minimise` takes a table, a matrix, or bernoulli or gaussian arms");
 }
 
 /// An option that cannot apply is refused rather than ignored.
@@ -91,7 +91,7 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
 inline void refuse_count_options(const TableOptions& options, std::string_view arms) {
   if (options.resample_arms || options.min_observations > 0) {
     throw std::invalid_argument(
-        fmt::format("--resample-arms and --min-observations do not apply to {}", arms));
+        fmt::format("`resample_arms` and `min_observations` do not apply to {}", arms));
   }
 }
 
@@ -115,7 +115,7 @@ inline LoadedArms load_arms(std::string_view text, const TableOptions& options =
     detail::refuse_file_options(options, "built-in arms", false);
     detail::refuse_count_options(options, "built-in arms");
     if (options.range.known())
-      throw std::invalid_argument("--range does not apply to built-in arms");
+      throw std::invalid_argument("`range` does not apply to built-in arms");
     return {options.minimise ? detail::as_costs(*built_in) : *built_in};
   }
   std::error_code missing;

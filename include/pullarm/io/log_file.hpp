@@ -94,7 +94,7 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
         table.starts_with_counts(column)) {
       table.fail_file(
           fmt::format("column {} may say how many events each row stands for, and a log needs a "
-                      "row for each; if it does not, give --as-is",
+                      "row for each; if it does not, give `as_is`",
                       in_quotes(table.columns()[column])));
     }
   }
@@ -105,13 +105,13 @@ inline LoadedLog read_log(const std::filesystem::path& path, const LogOptions& o
     LoggedEvent& event =
         log.events.emplace_back(LoggedEvent{arms[table.arm_name(arm)], table.reward(reward)});
     if (!log.rewards.admits(event.reward))
-      table.fail(reward, fmt::format("{} is outside --range", event.reward));
+      table.fail(reward, fmt::format("{} is outside `range`", event.reward));
     for (auto& [column, first] : unused) {
       if (first.empty()) first = table.text(column);
       if (first != table.text(column))
         table.fail(column,
                    "this varies; if it is the logger's chance of the arm, give "
-                   "--propensity-column, and if the log is uniformly random, --as-is");
+                   "`propensity_column`, and if the log is uniformly random, `as_is`");
     }
     order.read(table);
     if (!log.has_propensities) continue;

@@ -16,22 +16,22 @@ inline void require_one_shape(const TableOptions& options) {
   const bool shapes[] = {!options.counts.empty(), successes, observations, options.wide, summaries};
   if (std::count(std::begin(shapes), std::end(shapes), true) > 1) {
     throw std::invalid_argument(
-        "give only one of --counts, --successes with --trials, --reward-column, --mean-column and "
-        "--wide");
+        "give only one of `counts`, `successes` with `trials`, `reward_column`, `mean_column` and "
+        "`wide`");
   }
   if (options.successes.empty() != options.trials.empty())
-    throw std::invalid_argument("--successes and --trials go together");
+    throw std::invalid_argument("`successes` and `trials` go together");
   if (summaries &&
       (options.count_column.empty() || options.mean_column.empty() || options.sd_column.empty()))
-    throw std::invalid_argument("--count-column, --mean-column and --sd-column go together");
+    throw std::invalid_argument("`count_column`, `mean_column` and `sd_column` go together");
   if (!options.count_column.empty() && !summaries && !observations)
-    throw std::invalid_argument("--count-column goes with --reward-column or --mean-column");
+    throw std::invalid_argument("`count_column` goes with `reward_column` or `mean_column`");
   if (options.blank_is_zero && !successes)
-    throw std::invalid_argument("--blank-is-zero goes with --successes");
+    throw std::invalid_argument("`blank_is_zero` goes with `successes`");
   if (observations && options.arm_column.empty())
-    throw std::invalid_argument("--reward-column needs --arm-column");
+    throw std::invalid_argument("`reward_column` needs `arm_column`");
   if (options.wide && !options.arm_column.empty())
-    throw std::invalid_argument("--wide takes no --arm-column");
+    throw std::invalid_argument("`wide` takes no `arm_column`");
 }
 
 /// Names that may not be what was meant stay as they are, but not silently.
@@ -100,7 +100,7 @@ inline void drop_thin_arms(ArmsTable& table, std::string_view source, std::uint6
       if (dropped.size() <= 5) dropped.push_back(dropped.size() < 5 ? in_quotes(name) : "...");
     } else if (observations == 0) {
       throw std::invalid_argument(
-          fmt::format("{}: arm {} has no observations; --min-observations 1 drops such arms",
+          fmt::format("{}: arm {} has no observations; `min_observations` 1 drops such arms",
                       source, in_quotes(name)));
     } else if (summarised) {
       kept.summaries.push_back(std::move(table.summaries[arm]));
@@ -114,7 +114,7 @@ inline void drop_thin_arms(ArmsTable& table, std::string_view source, std::uint6
     throw std::invalid_argument(fmt::format("{}: no arm has {} or more observations", source,
                                             std::max<std::uint64_t>(least, 1)));
   if (!dropped.empty()) {
-    kept.notes.push_back(fmt::format("--min-observations dropped {} of {} arms: {}.", arms - left,
+    kept.notes.push_back(fmt::format("`min_observations` dropped {} of {} arms: {}.", arms - left,
                                      arms, join(dropped, ", ")));
   }
   table = std::move(kept);

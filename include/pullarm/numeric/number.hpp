@@ -44,6 +44,9 @@
 // For code that runs once a simulation or less. It compiles several times faster.
 #define PULLARM_COLD __attribute__((cold))
 
+// An inline function instantiates all that it calls even if nothing calls it. A template does not.
+#define PULLARM_ON_USE template <class = void>
+
 namespace pullarm {
 
 /// The operations that differ between number types. batch.hpp adds the SIMD specialisation.

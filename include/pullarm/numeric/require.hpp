@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <pullarm/numeric/number.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -23,18 +24,37 @@ inline std::string to_text(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format).ptr};
 }
 
-[[noreturn]] inline void refuse(std::string_view name, std::string_view valid,
-                                std::string_view got) {
-  throw std::invalid_argument(std::string(name) + " must be " + std::string(valid) + "; got " +
-                              std::string(got));
+[[noreturn]] PULLARM_COLD inline void refuse(std::string_view name, std::string_view valid,
+                                             std::string_view got) {
+  std::string message(name);
+  throw std::invalid_argument(
+      message.append(" must be ").append(valid).append("; got ").append(got));
 }
+
+namespace detail {
+
+[[noreturn]] PULLARM_COLD inline void refuse_number(std::string_view name, double value, double low,
+                                                    double high) {
+  std::string valid = "in [";
+  refuse(name, valid.append(to_text(low)).append(", ").append(to_text(high)).append("]"),
+         to_text(value));
+}
+
+[[noreturn]] PULLARM_COLD inline void refuse_count(std::string_view name, std::uint64_t value,
+                                                   std::uint64_t low, std::uint64_t high) {
+  std::string valid = "from ";
+  refuse(name, valid.append(std::to_string(low)).append(" to ").append(std::to_string(high)),
+         std::to_string(value));
+}
+
+}  // namespace detail
 
 inline double require_within(std::string_view name, double value, double low, double high) {
   if (value >= low && value <= high) return value;
-  refuse(name, "in [" + to_text(low) + ", " + to_text(high) + "]", to_text(value));
+  detail::refuse_number(name, value, low, high);
 }
 
-inline double require_positive(std::string_view name, double value) {
+PULLARM_NOINLINE inline double require_positive(std::string_view name, double value) {
   if (value > 0 && value <= limits::reward) return value;
   refuse(name, "positive and at most 1e100", to_text(value));
 }
@@ -51,8 +71,7 @@ inline double require_finite(std::string_view name, double value) {
 template <std::unsigned_integral Count>
 Count require_count(std::string_view name, Count value, std::uint64_t low, std::uint64_t high) {
   if (value >= low && value <= high) return value;
-  refuse(name, "from " + std::to_string(low) + " to " + std::to_string(high),
-         std::to_string(value));
+  detail::refuse_count(name, value, low, high);
 }
 
 }  // namespace pullarm

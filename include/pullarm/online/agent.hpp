@@ -137,10 +137,8 @@ class Agent {
   Decision decide_at(double time, IdList available) { return decide_at(time, Ids(available)); }
 
   /// Each arm's chance of being the next choice.
-  Probabilities probabilities() { return model_->probabilities(request_for(roster_.everyone())); }
-  Probabilities probabilities(Ids available) {
-    return model_->probabilities(request_for(offer_of(available)));
-  }
+  Probabilities probabilities() { return probabilities_in(roster_.everyone()); }
+  Probabilities probabilities(Ids available) { return probabilities_in(offer_of(available)); }
 
   /// Choices that await a reward.
   std::uint64_t outstanding() const { return book_.outstanding(); }
@@ -333,10 +331,13 @@ class Agent {
   }
 
   PULLARM_HOST_INLINE std::size_t select_from(const detail::Offer& offer) {
-    const detail::Choice choice = model_->select(request_for(offer));
-    const std::size_t id = roster_.id_in(choice.slot);
+    const detail::ChoiceRequest request = request_for(offer);
+    const auto [slot, mixture] = model_->choose(request);
+    const std::size_t id = roster_.id_in(slot);
     if (options_.unreported) history_.advance(*model_, book_);
-    book_.select(*model_, id, choice.probability);
+    book_.select(
+        *model_, id,
+        model_->traits().weights_by_probability ? model_->chance_of(slot, mixture, request) : 1);
     return id;
   }
 
@@ -350,9 +351,26 @@ class Agent {
     return chosen;
   }
 
+  detail::Choice choice_with_chances(const detail::ChoiceRequest& request) {
+    const detail::Choice choice = model_->choose(request);
+    if (choice.mixture.is_a_draw) model_->estimate_chances(choice.mixture, request);
+    return choice;
+  }
+
   Decision decide_from(const detail::Offer& offer, double time = detail::no_time) {
-    const auto [slot, probability, exact] = model_->decide(request_for(offer));
-    return book_.open(telling().erased(), roster_.id_in(slot), probability, exact, time);
+    const detail::ChoiceRequest request = request_for(offer);
+    const auto [slot, mixture] = choice_with_chances(request);
+    return book_.open(telling().erased(), roster_.id_in(slot),
+                      model_->chance_of(slot, mixture, request), !mixture.is_a_draw, time);
+  }
+
+  Probabilities probabilities_in(const detail::Offer& offer) {
+    const detail::ChoiceRequest request = request_for(offer);
+    const detail::Mixture<double> mixture = choice_with_chances(request).mixture;
+    Probabilities all{std::vector<double>(roster_.ids()), !mixture.is_a_draw};
+    for (const std::uint32_t slot : offer.slots)
+      all.by_arm[roster_.id_in(slot)] = model_->chance_of(slot, mixture, request);
+    return all;
   }
 
   template <class AgeOf, class Expired>

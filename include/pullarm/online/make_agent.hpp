@@ -1,13 +1,22 @@
-// An agent from a policy string, such as one in a configuration file. Including this header
-// compiles every built-in policy, so keep it to one source file and pass the AnyAgent around.
+// An agent from a policy string, such as one in a configuration file. This compiles every built-in
+// policy in each source file that calls it, unless the program links to pullarm::builtin.
 #pragma once
 #include <pullarm/online/any_agent.hpp>
 #include <pullarm/policies/catalogue.hpp>
 
+#ifndef PULLARM_BUILTIN
+#include <pullarm/online/model/built_in_models.hpp>
+#endif
+
 namespace pullarm {
 
+namespace detail {
+template <class Erased>
+Erased live_built_in(const BuiltInPolicy& policy);
+}
+
 inline AnyPolicy any_policy(const BuiltInPolicy& policy) {
-  return std::visit([](const auto& chosen) { return AnyPolicy(chosen); }, policy);
+  return detail::live_built_in<AnyPolicy>(policy);
 }
 
 inline AnyAgent make_agent(std::string_view policy, const AgentOptions& options) {

@@ -3,9 +3,8 @@
 // where successes sums the rewards mapped onto [0, 1]. Kaufmann, Cappe and Garivier (2012), "On
 // Bayesian Upper Confidence Bounds for Bandit Problems", with c = 0.
 #pragma once
-#include <boost/math/special_functions/beta.hpp>
 #include <pullarm/policies/unit_scale.hpp>
-#include <pullarm/statistics/student.hpp>
+#include <pullarm/statistics/distributions.hpp>
 
 namespace pullarm {
 
@@ -36,10 +35,8 @@ struct BayesUcb {
     }
     static double clock_term(double t) { return 1 / t; }
 
-    // A template so that only programs that use it pay to compile it.
-    template <std::same_as<double> Real>
-    static Real score(const Posterior& arm, Real tail) {
-      return boost::math::ibetac_inv(arm.a, arm.b, tail, InDouble());
+    PULLARM_ON_USE static double score(const Posterior& arm, double tail) {
+      return beta_quantile(arm.a, arm.b, tail);
     }
   };
 

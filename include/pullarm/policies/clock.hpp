@@ -15,9 +15,10 @@ constexpr std::array<std::string_view, 2> spellings(Clock /*clock*/) {
 struct ClockedRule {
   double horizon;  ///< 0 where the clock is the round.
 
-  static ClockedRule bind(Clock clock, const Problem& problem, std::string_view policy) {
+  PULLARM_NOINLINE static ClockedRule bind(Clock clock, const Problem& problem,
+                                           std::string_view policy) {
     if (clock == Clock::round) return {0};
-    return {problem.horizon_for(std::string(policy) + " with clock=horizon")};
+    return {problem.horizon_for(std::string(policy).append(" with clock=horizon"))};
   }
 
   PULLARM_HOST_DEVICE double time(double t) const { return ignores_clock() ? horizon : t; }

@@ -18,7 +18,7 @@ struct Discounted {
   }
 
   auto bind(const Problem& problem) const {
-    return Forgetful<Inner>{.inner = inner, .discount = discount}.bind(problem);
+    return Forgetful<Inner>{inner, {.discount = discount}}.bind(problem);
   }
 };
 

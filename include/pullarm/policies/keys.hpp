@@ -46,6 +46,12 @@ struct Key {
   bool operator==(const Key&) const = default;
 };
 
+namespace detail {
+inline void append_key(std::string& text, bool is_first, const Key& key) {
+  text.append(is_first ? ":" : ",").append(key.name).append("=").append(key.value);
+}
+}  // namespace detail
+
 /// A policy string taken apart, with nothing yet checked against the catalogue.
 struct PolicyText {
   std::string name;
@@ -70,54 +76,89 @@ struct PolicyText {
   bool operator==(const PolicyText&) const = default;
 
   std::string joined() const {
-    std::vector<std::string> settings;
-    settings.reserve(keys.size());
-    for (const Key& key : keys) settings.push_back(key.name + "=" + key.value);
-    return name + (keys.empty() ? "" : ":") + join(settings, ",");
+    std::string text = name;
+    for (const Key& key : keys) detail::append_key(text, &key == keys.data(), key);
+    return text;
   }
 };
 
+namespace detail {
+
+// Named types rather than lambdas, so that they are compiled for each type of key, not of policy.
+struct KeyReader {
+  Key* next;
+
+  template <class Value>
+  PULLARM_NOINLINE PULLARM_COLD void operator()(const char* name, const Value& value) {
+    next->name = name;
+    next++->value = key_text(value);
+  }
+};
+
+struct KeySetter {
+  const std::string& owner;
+  const Key& key;
+  bool found = false;
+
+  template <class Value>
+  PULLARM_NOINLINE PULLARM_COLD void operator()(const char* name, Value& value) {
+    if (key.name != name) return;
+    parse_key(owner + ": " + name, key.value, value);
+    found = true;
+  }
+};
+
+PULLARM_NOINLINE PULLARM_COLD inline PolicyText sorted_text(std::string name,
+                                                            const std::vector<Key>& keys) {
+  PolicyText text{std::move(name), {}};
+  for (const Key& key : keys) {
+    const auto later = std::find_if(text.keys.begin(), text.keys.end(),
+                                    [&](const Key& other) { return key.name < other.name; });
+    if (!key.value.empty()) text.keys.insert(later, key);
+  }
+  return text;
+}
+
+PULLARM_NOINLINE PULLARM_COLD inline std::string text_of_changes(std::string name,
+                                                                 const std::vector<Key>& keys,
+                                                                 const std::vector<Key>& defaults) {
+  const std::size_t bare = name.size();
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].value != defaults[i].value) append_key(name, name.size() == bare, keys[i]);
+  }
+  return name;
+}
+
+}  // namespace detail
+
 template <class P>
-std::vector<Key> keys_of(P policy) {
-  std::vector<Key> keys;
-  policy.keys([&](const char* name, const auto& value) {
-    keys.push_back({name, detail::key_text(value)});
-  });
+PULLARM_NOINLINE PULLARM_COLD std::vector<Key> keys_of(P policy) {
+  std::size_t count = 0;
+  policy.keys([&](const char* /*name*/, const auto& /*value*/) { ++count; });
+  std::vector<Key> keys(count);
+  detail::KeyReader reader{keys.data()};
+  policy.keys(reader);
   return keys;
 }
 
 /// Sets the key if the policy has it, and says whether it has.
 template <class P>
-bool set_key(P& policy, std::string_view owner, std::string_view key, std::string_view text) {
-  bool found = false;
-  policy.keys([&](const char* name, auto& value) {
-    if (key != name) return;
-    detail::parse_key(std::string(owner) + ": " + name, text, value);
-    found = true;
-  });
-  return found;
+bool set_key(P& policy, const std::string& owner, const Key& key) {
+  detail::KeySetter setter{owner, key};
+  policy.keys(setter);
+  return setter.found;
 }
 
 /// The name and every key that is set, in alphabetical order: all that identifies the policy.
 template <NamedPolicy P>
-PolicyText full_text(const P& policy) {
-  PolicyText text{policy.name(), keys_of(policy)};
-  std::erase_if(text.keys, [](const Key& key) { return key.value.empty(); });
-  std::sort(text.keys.begin(), text.keys.end(),
-            [](const Key& a, const Key& b) { return a.name < b.name; });
-  return text;
+PULLARM_COLD PolicyText full_text(const P& policy) {
+  return detail::sorted_text(policy.name(), keys_of(policy));
 }
 
 /// The policy as a policy string, with the keys that differ from their defaults.
 template <NamedPolicy P>
-std::string describe(const P& policy) {
-  const std::vector<Key> keys = keys_of(policy);
-  const std::vector<Key> defaults = keys_of(P{});
-  PolicyText text{policy.name(), {}};
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i] != defaults[i]) text.keys.push_back(keys[i]);
-  }
-  return text.joined();
+PULLARM_COLD std::string describe(const P& policy) {
+  return detail::text_of_changes(policy.name(), keys_of(policy), keys_of(P{}));
 }
 
 }  // namespace pullarm

@@ -22,10 +22,8 @@ struct Restarting {
   }
 
   auto bind(const Problem& problem) const {
-    return Forgetful<Inner>{.inner = inner,
-                            .restart = change,
-                            .restart_threshold = threshold,
-                            .restart_explore = explore}
+    return Forgetful<Inner>{
+        inner, {.restart = change, .restart_threshold = threshold, .restart_explore = explore}}
         .bind(problem);
   }
 };

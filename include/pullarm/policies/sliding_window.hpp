@@ -18,7 +18,7 @@ struct SlidingWindow {
   }
 
   auto bind(const Problem& problem) const {
-    return Forgetful<Inner>{.inner = inner, .window = window}.bind(problem);
+    return Forgetful<Inner>{inner, {.window = window}}.bind(problem);
   }
 };
 

@@ -1,9 +1,8 @@
 // A log of past choices, and whether it can support an estimate.
 #pragma once
-#include <boost/math/special_functions/gamma.hpp>
 #include <pullarm/core/problem.hpp>
 #include <pullarm/numeric/number.hpp>
-#include <pullarm/statistics/student.hpp>
+#include <pullarm/statistics/distributions.hpp>
 
 namespace pullarm {
 
@@ -35,7 +34,7 @@ struct Log {
 
   /// Throws std::invalid_argument for a bad event, or if the log plainly is not the uniformly
   /// random one that a lack of propensities implies.
-  void check() const {
+  PULLARM_ON_USE void check() const {
     require_count("the number of events", events.size(), 1, limits::horizon);
     std::vector<double> counts(require_arm_count(arms));
     for (const LoggedEvent& event : events) {
@@ -50,13 +49,12 @@ struct Log {
       statistic += (count - expected) * (count - expected) / expected;
     const auto freedom = static_cast<double>(arms - 1);
     // Boost.Math overflows on counts that are nearly equal over many arms.
-    if (statistic <= freedom || boost::math::gamma_q(freedom / 2, statistic / 2, InDouble()) > 1e-5)
-      return;
+    if (statistic <= freedom || chi_squared_tail(freedom, statistic) > 1e-5) return;
     const auto [fewest, most] = std::minmax_element(counts.begin(), counts.end());
     throw std::invalid_argument(
         "without propensities a log must be uniformly random, but its arms appear from " +
         to_text(*fewest) + " to " + to_text(*most) +
-        " times; give the logger's probabilities (--propensity-column)");
+        " times; give the logger's probabilities (`propensity_column`)");
   }
 
   /// How far a propensity may be from the logger's, if all were written with two to six decimals.
@@ -76,6 +74,17 @@ struct Log {
   }
 };
 
+/// A log that has passed check(), so that several estimates need not each check it.
+class CheckedLog {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor): so that a Log can be given directly
+  PULLARM_ON_USE CheckedLog(const Log& log) : log_(log) { log.check(); }
+  const Log& operator*() const { return log_; }
+
+ private:
+  const Log& log_;
+};
+
 struct Estimate {
   enum class Status : std::uint8_t { valid, too_few_events, no_overlap };
 
@@ -88,7 +97,7 @@ struct Estimate {
   double ess = 0;                           ///< Their effective number, given their weights.
   std::uint64_t horizon = 0, blocks = 0;    ///< For replay: rounds in each, and how many.
 
-  void accept(double mean, double standard_error, double samples) {
+  PULLARM_ON_USE void accept(double mean, double standard_error, double samples) {
     value = mean;
     se = standard_error;
     const double margin = samples > 1 ? se * student_quantile(samples - 1, 0.025) : std::nan("");

@@ -80,8 +80,9 @@ class CrossFit {
 }  // namespace detail
 
 /// The estimates "ips", "snips" and "dr" for a policy that gives each arm a fixed probability.
-inline std::array<Estimate, 3> evaluate_fixed(const Log& log, std::span<const double> policy) {
-  log.check();
+PULLARM_ON_USE std::array<Estimate, 3> evaluate_fixed(CheckedLog checked,
+                                                      std::span<const double> policy) {
+  const Log& log = *checked;
   require_count("the number of probabilities", policy.size(), log.arms, log.arms);
   for (const double chance : policy) require_within("each probability", chance, 0, 1);
   require_within("the probabilities' sum", std::accumulate(policy.begin(), policy.end(), 0.0),

@@ -51,14 +51,15 @@ inline void refuse_sorted(const std::vector<const LoggedEvent*>& events) {
   throw std::invalid_argument(std::string("the log seems sorted by ") +
                               (by_arm ? "arm" : "reward") +
                               ", and a learning policy needs the events as they happened; give "
-                              "--order-column, or if they are, --as-is");
+                              "`order_column`, or if they are, `order_is_known`");
 }
 
 }  // namespace detail
 
 /// The mean reward a round over the horizon reached.
-inline Estimate replay(const Log& log, const AnyPolicy& policy, const ReplayOptions& options = {}) {
-  log.check();
+PULLARM_ON_USE Estimate replay(CheckedLog checked, const AnyPolicy& policy,
+                               const ReplayOptions& options = {}) {
+  const Log& log = *checked;
   const std::vector<const LoggedEvent*> events = detail::thinned_to_uniform(log, options.seed);
   if (!log.order_is_known) detail::refuse_sorted(events);
   const std::size_t expected = events.size() / log.arms;
@@ -117,6 +118,16 @@ inline Estimate replay(const Log& log, const AnyPolicy& policy, const ReplayOpti
     estimate.accept(value.mean, value.se, static_cast<double>(estimate.blocks));
   }
   return estimate;
+}
+
+/// The estimates that suit the policy: replay if it learns, and otherwise evaluate_fixed's three.
+PULLARM_ON_USE std::vector<Estimate> evaluate(CheckedLog checked, const AnyPolicy& policy,
+                                              const ReplayOptions& options = {}) {
+  if (policy.learns()) return {replay(checked, policy, options)};
+  const Log& log = *checked;
+  AnyAgent agent(policy, {.arms = log.arms, .rewards = log.range(), .names = log.names});
+  const auto estimates = evaluate_fixed(checked, agent.probabilities().by_arm);
+  return {estimates.begin(), estimates.end()};
 }
 
 }  // namespace pullarm

@@ -11,6 +11,10 @@
 #include <pullarm/simulation/schedule/ranks.hpp>
 #include <thread>
 
+#ifndef PULLARM_BUILTIN
+#include <pullarm/simulation/schedule/coordinated_run.hpp>
+#endif
+
 namespace pullarm {
 
 /// Give its address as RunOptions::ranks.

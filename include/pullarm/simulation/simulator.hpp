@@ -10,7 +10,7 @@ template <ExplainedPolicy P, ExplainedArms A, BackEnd On = Cpu>
 class Simulator {
  public:
   Simulator(P policy, A arms, On /*back_end*/ = {})
-      : policy_(std::move(policy)), arms_(std::make_shared<const A>(std::move(arms))) {}
+      : policy_(std::move(policy)), arms_(detail::shared(std::move(arms))) {}
 
   /// Throws std::invalid_argument, before any round is played, if a parameter is not valid.
   Result run(const RunOptions& options) const {

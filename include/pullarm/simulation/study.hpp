@@ -15,7 +15,7 @@ class Study {
 
   /// Policies that are added from here on play these arms, and earlier ones keep theirs.
   Study& use_arms(A arms) {
-    arms_ = std::make_shared<const A>(std::move(arms));
+    arms_ = detail::shared(std::move(arms));
     return *this;
   }
 
@@ -57,9 +57,7 @@ class Study {
   void check(const RunOptions& options, std::size_t most = limits::cells) const {
     std::vector<std::size_t> some(std::min(most, contenders_.size()));
     std::iota(some.begin(), some.end(), 0);
-    together(options.ranks, [&] {
-      detail::threads_for(plans_for(some, options), options, options.reported_rounds().size());
-    });
+    together(options.ranks, [&] { check_plans(plans_for(some, options), options); });
   }
 
   /// The least of many noisy means flatters itself. This runs the leaders of a ranking that run()

@@ -2,8 +2,8 @@
 #pragma once
 #include <algorithm>
 #include <pullarm/numeric/number.hpp>
+#include <pullarm/statistics/distributions.hpp>
 #include <pullarm/statistics/interval.hpp>
-#include <pullarm/statistics/student.hpp>
 
 namespace pullarm {
 

@@ -122,7 +122,7 @@ class CsvReader {
     } catch (const std::invalid_argument& error) {
       const bool placeholder = detail::stands_for_nothing(text(column));
       fail(column,
-           error.what() + std::string(placeholder ? " (if it means blank, give --missing)" : ""));
+           error.what() + std::string(placeholder ? " (if it means blank, give `missing`)" : ""));
     }
   }
 
@@ -168,7 +168,7 @@ class CsvReader {
                                         : "a blank cell needs its delimiter too";
     lines_.fail_at(
         line, fmt::format("{} fields where the table has {} columns; {}", fields, columns_.size(),
-                          columns_.size() == 1 ? "give --delimiter" : hint));
+                          columns_.size() == 1 ? "give `delimiter`" : hint));
   }
 
   /// An exact match wins; otherwise case, spaces, underscores and hyphens are ignored.
@@ -204,7 +204,7 @@ class CsvReader {
       if (state == State::bad_quotes) {
         lines_.fail_at(record_line_,
                        line.find("\" \"") != std::string_view::npos && sample_.agreeing == 0
-                           ? "its fields seem to be separated by spaces; give --delimiter ' '"
+                           ? "its fields seem to be separated by spaces; give `delimiter` ' '"
                            : "a quoted field is not closed, or a quote in it is not doubled");
       }
       if (state == State::complete && !detail::holds_nothing(parser_.fields())) return true;

@@ -42,7 +42,7 @@ class NumberStyle {
       const bool has_comma = text.find(',') != std::string_view::npos;
       if (has_comma ? !counts && !leading_sign : (!commas_ || counts)) {
         throw std::invalid_argument(
-            fmt::format("{} could be {} or {}; say which with --decimal point or --decimal comma",
+            fmt::format("{} could be {} or {}; say which with `decimal = '.'` or `decimal = ','`",
                         in_quotes(text), *point, *comma));
       }
       mark_ = '.';
@@ -50,7 +50,7 @@ class NumberStyle {
     if (point || comma) return point ? *point : *comma;
     if (amount.value(mark_ == '.' ? ',' : '.')) {
       throw std::invalid_argument(
-          fmt::format("{} does not fit the decimal mark '{}' of the other numbers or of --decimal",
+          fmt::format("{} does not fit the decimal mark '{}' of the other numbers or of `decimal`",
                       in_quotes(text), mark_));
     }
     throw std::invalid_argument("expected a number; got " +

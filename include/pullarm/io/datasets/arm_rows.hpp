@@ -1,4 +1,4 @@
-// Turns rows of counts into arms: names them, pools those that --arm-column names alike, and leaves
+// Turns rows of counts into arms: names them, pools those that `arm_column` names alike, and leaves
 // out blank rows and totals.
 #pragma once
 #include <pullarm/io/datasets/row_reader.hpp>
@@ -133,7 +133,7 @@ class ArmRowsReader {
   [[noreturn]] void refuse_row(std::string_view why, std::size_t column,
                                std::string_view cell) const {
     table_.fail_file(
-        fmt::format("{}; leave it out with --where {}, or give --as-is", why,
+        fmt::format("{}; leave it out with `where_not` {}, or give `as_is`", why,
                     in_quotes(fmt::format("{}!={}", table_.option_name(column), cell))));
   }
 
@@ -182,7 +182,7 @@ class ArmRowsReader {
     for (const Arm& arm : arms_) distinct.insert(arm.name);
     const bool repeats = distinct.size() < arms_.size();
     if (!named_ && repeats && !NumberStyle::is_number(arms_[0].name))
-      notes.emplace_back("Each row is its own arm; --arm-column pools rows that it names alike.");
+      notes.emplace_back("Each row is its own arm; `arm_column` pools rows that it names alike.");
     const bool usable = named_ || !(repeats || is_numeric(name_column_));
     ArmRows rows;
     for (Arm& arm : arms_) {

@@ -1,4 +1,4 @@
-// Tables with a column for each arm: observations under --wide, and reward matrices.
+// Tables with a column for each arm: observations under `wide`, and reward matrices.
 #pragma once
 #include <pullarm/arms/reward_matrix.hpp>
 #include <pullarm/io/datasets/id_columns.hpp>
@@ -7,7 +7,7 @@
 
 namespace pullarm::io::detail {
 
-/// The columns that --ignore-columns and --where leave.
+/// The columns that `ignore_columns` and `where` leave.
 inline std::vector<std::size_t> kept_columns(const RowReader& table, const TableOptions& options) {
   std::vector<std::size_t> kept(table.columns().size());
   std::iota(kept.begin(), kept.end(), 0);
@@ -24,7 +24,7 @@ inline bool is_sum(double cell, double sum) {
 inline void refuse_total(const RowReader& table, std::size_t column) {
   if (total_label(table.text(column)) != TotalLabel::plain) return;
   table.fail(column, fmt::format("this row is a total, not an observation; leave it out with "
-                                 "--where '{}!={}', or give --as-is",
+                                 "`where_not` '{}!={}', or give `as_is`",
                                  table.option_name(column), table.text(column)));
 }
 
@@ -33,7 +33,7 @@ template <class Take>
 std::vector<std::string> read_cells(RowReader& table, const TableOptions& options,
                                     const std::vector<std::size_t>& kept, Take take) {
   const auto hint = [](std::size_t column) {
-    return fmt::format("if it is not an arm, give --ignore-columns '#{}'", column + 1);
+    return fmt::format("if it is not an arm, give `ignore_columns` '#{}'", column + 1);
   };
   std::vector<std::string> names;
   for (const std::size_t column : kept) {
@@ -55,10 +55,11 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
     if (table.title_rows() > 0) {
       table.fail_file(
           "its numbers have more fields than the line above them; if their commas are decimal, "
-          "give --delimiter ';', and if that line is a title, --header");
+          "give `delimiter` ';', and if that line is a title, `numeric_header`");
     }
     table.fail_file(
-        "its header is all numbers; give --no-header if that row is data, or --header if it names "
+        "its header is all numbers; give `header = false` if that row is data, or `numeric_header` "
+        "if it names "
         "the arms");
   }
   if (names[0].empty())
@@ -97,7 +98,7 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
     }
   }
   if (const auto arm = wary ? find_id_column(profiles, names) : std::nullopt) {
-    table.fail_file(fmt::format("column {} holds ids or counts the rows; {}, and if it is, --as-is",
+    table.fail_file(fmt::format("column {} holds ids or counts the rows; {}, and if it is, `as_is`",
                                 in_quotes(names[*arm]), hint(kept[*arm])));
   }
   const double all = std::accumulate(sums.begin(), sums.end(), 0.0);
@@ -105,14 +106,14 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
     const double others = (all - sums[arm]) /
                           (names_an_average(names[arm]) ? static_cast<double>(kept.size() - 1) : 1);
     if (total_label(names[arm]) != TotalLabel::none && is_sum(sums[arm], others))
-      table.fail_file(fmt::format("column {} sums up the others; {}, and if it is, --as-is",
+      table.fail_file(fmt::format("column {} sums up the others; {}, and if it is, `as_is`",
                                   in_quotes(names[arm]), hint(kept[arm])));
   }
   const bool leads =
       std::equal(first_row.begin(), first_row.end(), sums.begin(),
                  [](double first, double sum) { return is_sum(first, sum - first); });
   if (wary && (adds_up || leads) && rows > 3 && kept.size() > 1) {
-    table.fail_file(fmt::format("its {} row adds up the others; remove it, or give --as-is",
+    table.fail_file(fmt::format("its {} row adds up the others; remove it, or give `as_is`",
                                 adds_up ? "last" : "first"));
   }
   return names;

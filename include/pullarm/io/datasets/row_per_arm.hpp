@@ -16,7 +16,7 @@ inline RewardCounts read_successes(RowReader& table, const TableOptions& options
       table.fail(
           successes,
           fmt::format(
-              "it is blank; give --blank-is-zero, or leave such rows out with --where '{}!='",
+              "it is blank; give `blank_is_zero`, or leave such rows out with `where_not` '{}!='",
               table.option_name(successes)));
     }
     const double won = none ? 0 : table.count(successes);
@@ -53,7 +53,7 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
     values.push_back(value);
     if (!column_of.emplace(value, column).second) {
       table.fail_file(fmt::format(
-          "two columns count the reward {}; if it has no header, give --no-header", value));
+          "two columns count the reward {}; if it has no header, give `header = false`", value));
     }
   };
   for (const auto& [name, value] : options.counts) declare(value, table.column(name));
@@ -68,16 +68,17 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
   }
   if (options.counts.empty() && column_of.size() < 2) {
     table.fail_file(fmt::format(
-        "its columns ({}) are not headed by reward values; say what they hold with --counts, "
-        "--successes and --trials, --arm-column and --reward-column, --mean-column, or --wide",
+        "its columns ({}) are not headed by reward values; say what they hold with `counts`, "
+        "`successes` and `trials`, `arm_column` and `reward_column`, `mean_column`, or `wide`",
         table.column_list()));
   }
   if (options.counts.empty() && !options.numeric_header && options.arm_column.empty() &&
       !heads_a_scale(values, table.columns()[0])) {
-    table.fail_file(fmt::format(
-        "its first row ({}) could be an arm's counts; if so give --no-header and --counts, or if "
-        "those are the rewards, --header",
-        table.column_list()));
+    table.fail_file(
+        fmt::format("its first row ({}) could be an arm's counts; if so give `header = false` and "
+                    "`counts`, or if "
+                    "those are the rewards, `numeric_header`",
+                    table.column_list()));
   }
   if (!unread.empty())
     notes.push_back("Columns not headed by a reward, so not counted: " + join(unread, ", ") + ".");

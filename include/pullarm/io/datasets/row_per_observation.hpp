@@ -29,8 +29,8 @@ inline void refuse_unused_counts(const RowReader& table, const std::vector<std::
         says_so || (each_row_differs && (may_say_so || (arms_alike && !names_an_id(heading))));
     if (suspect && table.starts_with_counts(column)) {
       table.fail_file(fmt::format(
-          "column {} may say how many observations each row stands for; if so give --count-column "
-          "{}, and if not --ignore-columns",
+          "column {} may say how many observations each row stands for; if so give `count_column` "
+          "{}, and if not `ignore_columns`",
           in_quotes(heading), in_quotes(table.option_name(column))));
     }
   }

@@ -1,4 +1,4 @@
-// A table's rows after --where and --missing, with a count of everything passed over.
+// A table's rows after `where` and `missing`, with a count of everything passed over.
 #pragma once
 #include <pullarm/io/datasets/table_options.hpp>
 
@@ -32,7 +32,7 @@ class RowReader : public CsvReader {
     if (matches_ == 0) {
       std::vector<std::string> tests;
       for (const Filter& filter : filters_) tests.push_back(describe(filter));
-      fail_file("no row matches --where " + join(tests, " and "));
+      fail_file("no row matches `where` " + join(tests, " and "));
     }
     return false;
   }
@@ -52,7 +52,7 @@ class RowReader : public CsvReader {
     return skipped;
   }
 
-  /// Whether the cell holds a value that --missing gave.
+  /// Whether the cell holds a value that `missing` gave.
   bool is_missing(std::size_t column) const {
     return !text(column).empty() && means_blank(text(column));
   }
@@ -108,7 +108,7 @@ class RowReader : public CsvReader {
     if (wanted.starts_with('#') && has_header_ &&
         (detail::NumberStyle::is_number(columns()[found]) || spells_truth(columns()[found]))) {
       fail_file(fmt::format(
-          "column {} is headed by a number; if that row is data, give --no-header", wanted));
+          "column {} is headed by a number; if that row is data, give `header = false`", wanted));
     }
     expect_numbers(found);
     return found;
@@ -136,7 +136,7 @@ class RowReader : public CsvReader {
     if (footer_rows() > 0)
       notes.push_back(fmt::format("Lines of text below the table, skipped: {}.", footer_rows()));
     if (matches_ < rows_)
-      notes.push_back(fmt::format("--where kept {} of {} rows.", matches_, rows_));
+      notes.push_back(fmt::format("`where` kept {} of {} rows.", matches_, rows_));
     if (blanks_ > 0) notes.push_back(fmt::format("Blank or missing values, skipped: {}.", blanks_));
     return notes;
   }

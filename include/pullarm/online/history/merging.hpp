@@ -80,7 +80,9 @@ inline void merge_into(const AgentParts<std::add_lvalue_reference_t>& ours,
     refuse("the policy of an agent to merge", ours.model.text().joined(),
            theirs.model.text().joined());
   }
-  if (typeid(ours.model) != typeid(theirs.model))
+  // A policy with a name is known by its text, whether or not a policy string made it.
+  if (ours.model.text().name.empty() ? typeid(ours.model) != typeid(theirs.model)
+                                     : ours.model.traits() != theirs.model.traits())
     refuse("the policy of an agent to merge", "of the same type", "another");
   if (ours.options.rewards != theirs.options.rewards ||
       ours.options.minimise != theirs.options.minimise)

@@ -1,6 +1,6 @@
 // A policy and a model whose type is chosen at run time.
 #pragma once
-#include <functional>
+#include <pullarm/core/erased.hpp>
 #include <pullarm/online/model/model.hpp>
 
 namespace pullarm {
@@ -10,16 +10,26 @@ class AnyPolicy {
  public:
   template <FormulaPolicy P>
   AnyPolicy(const P& policy)  // NOLINT(google-explicit-constructor): converts as std::function does
-      : make_([policy](const Problem& problem) {
-          return std::make_unique<detail::Model<P>>(policy, problem);
-        }) {}
+      : policy_(detail::erased(policy)),
+        make_(make<P>),
+        learns_(!detail::IgnoresRewards<RuleOf<P>>) {}
+
+  /// False if it gives each arm the same chance in every round, whatever the rewards.
+  bool learns() const { return learns_; }
 
   std::unique_ptr<detail::ModelInterface> model_for(const Problem& problem) const {
-    return make_(problem);
+    return std::unique_ptr<detail::ModelInterface>(make_(policy_.get(), problem));
   }
 
  private:
-  std::function<std::unique_ptr<detail::ModelInterface>(const Problem&)> make_;
+  template <FormulaPolicy P>
+  PULLARM_COLD static detail::ModelInterface* make(const void* policy, const Problem& problem) {
+    return new detail::Model<P>(*static_cast<const P*>(policy), problem);
+  }
+
+  std::shared_ptr<const void> policy_;
+  detail::ModelInterface* (*make_)(const void*, const Problem&);
+  bool learns_;
 };
 
 namespace detail {

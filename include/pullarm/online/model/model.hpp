@@ -17,7 +17,7 @@ class Model final : public ModelInterface {
  public:
   static constexpr bool may_merge = !has_forgetting<Rule> && !DependsOnOrder<Rule>;
 
-  Model(P policy, const Problem& problem)
+  PULLARM_COLD Model(P policy, const Problem& problem)
       : policy_(std::move(policy)),
         state_(policy_.bind(problem), 0, 0, limits::horizon),
         top_(problem.rewards.high()) {
@@ -34,16 +34,19 @@ class Model final : public ModelInterface {
   Model& operator*() { return *this; }
   const Model& operator*() const { return *this; }
 
-  std::unique_ptr<ModelInterface> clone() const override { return std::make_unique<Model>(*this); }
+  std::unique_ptr<ModelInterface> clone() const override {
+    return std::unique_ptr<ModelInterface>(new Model(*this));
+  }
 
   Traits traits() const override {
-    return {DrawsScores<Rule>, weights_by_probability, has_forgetting<Rule>, may_merge,
-            ArmSums::size};
+    const bool forgets = forgetting_of(state_.rule()).applies;
+    return {DrawsScores<Rule>, has_weight<Rule> && has_tally<Rule>, forgets,
+            !forgets && !DependsOnOrder<Rule>, ArmSums::size};
   }
 
   const P& policy() const { return policy_; }
 
-  PolicyText text() const override {
+  PULLARM_COLD PolicyText text() const override {
     if constexpr (NamedPolicy<P>) {
       return full_text(policy_);
     } else {
@@ -57,7 +60,7 @@ class Model final : public ModelInterface {
     while (extremes_.size() < 2 * ids) extremes_.insert(extremes_.end(), {no_reward, -no_reward});
   }
 
-  SparseRows level_newcomer(const Roster& roster) override {
+  PULLARM_COLD SparseRows level_newcomer(const Roster& roster) override {
     ArmSums start = state_.sums().total(roster) * (1 / static_cast<double>(roster.size() - 1));
     std::fill_n(start.value, ArmSums::first_tally, 0);
     const auto arm = static_cast<std::uint32_t>(roster.ids() - 1);
@@ -122,13 +125,14 @@ class Model final : public ModelInterface {
     add(actual.arm, now);
   }
 
-  void recount(const Lesson& lesson, int times) override {
+  PULLARM_COLD void recount(const Lesson& lesson, int times) override {
     if (lesson.reward == no_reward) return;
     add(lesson.arm, sums_of(lesson) * times);
     rewards_ += static_cast<std::uint64_t>(times);
   }
 
-  void learn_counts(std::span<const std::vector<Outcome>> counts, double total) override {
+  PULLARM_COLD void learn_counts(std::span<const std::vector<Outcome>> counts,
+                                 double total) override {
     const std::uint64_t t = next_round();
     std::vector<ArmSums> by_arm(counts.size(), ArmSums::zero());
     for (std::size_t arm = 0; arm < counts.size(); ++arm) {
@@ -145,24 +149,35 @@ class Model final : public ModelInterface {
     state_.start_over();
   }
 
-  PULLARM_HOST_INLINE Choice select(const ChoiceRequest& request) override {
-    const Mixture<double> mixture = mixture_for(request);
-    const std::uint32_t slot = draw_from(mixture, request);
-    return {slot, weights_by_probability ? chance_of(slot, mixture, request) : 1, true};
+  PULLARM_HOST_INLINE Choice choose(const ChoiceRequest& request) override {
+    const Turn<double> turn = turn_for(request);
+    const Mixture<double> mixture =
+        state_.mixture(request.roster, request.offer, state_.clock(next_round()), turn);
+    if (has_weight<Rule> && !mixture.has_usable_weights()) refuse_nan_score();
+    const double slot = state_.draw(mixture, request.roster.size(), request.offer, turn);
+    return {static_cast<std::uint32_t>(slot), mixture};
   }
 
-  Choice decide(const ChoiceRequest& request) override {
-    const Mixture<double> mixture = mixture_with_chances(request);
-    const std::uint32_t slot = draw_from(mixture, request);
-    return {slot, chance_of(slot, mixture, request), !mixture.is_a_draw};
+  /// The draw that decides is among those counted, so its estimate is never 0 and the inverse is
+  /// nearly unbiased.
+  void estimate_chances(const Mixture<double>& mixture, const ChoiceRequest& request) override {
+    if constexpr (DrawsScores<Rule>) {
+      const auto now = state_.clock(next_round());
+      wins_.assign(request.roster.size(), 0);
+      wins_[static_cast<std::uint32_t>(mixture.favourite)] = 1;
+      for (std::size_t draw = 1; draw <= request.options.probability_draws; ++draw) {
+        const auto random = turn_for(request, draw).stream(Purpose::score);
+        wins_[static_cast<std::uint32_t>(state_.best(request.offer, now, random))] += 1;
+      }
+    }
   }
 
-  Probabilities probabilities(const ChoiceRequest& request) override {
-    const Mixture<double> mixture = mixture_with_chances(request);
-    Probabilities all{std::vector<double>(request.roster.ids()), !mixture.is_a_draw};
-    for (const std::uint32_t slot : request.offer.slots)
-      all.by_arm[request.roster.id_in(slot)] = chance_of(slot, mixture, request);
-    return all;
+  double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
+                   const ChoiceRequest& request) const override {
+    const auto draws = static_cast<double>(request.options.probability_draws + 1);
+    return std::min(1.0, DrawsScores<Rule> && mixture.is_a_draw
+                             ? mixture.chance(wins_[slot], draws, request.offer)
+                             : state_.chance_of(mixture, RowPerLane{&slot}, request.offer));
   }
 
   ModelState state() const override {
@@ -203,7 +218,6 @@ class Model final : public ModelInterface {
 
  private:
   static constexpr double least_probability = 1e-100;
-  static constexpr bool weights_by_probability = has_weight<Rule> && has_tally<Rule>;
 
   /// The round that the policy is to think it is deciding.
   std::uint64_t next_round() const { return 1 + rewards_ + awaited(); }
@@ -212,45 +226,6 @@ class Model final : public ModelInterface {
                                             std::uint64_t draw = 0) const {
     return {request.options.seed, draw, request.round,
             std::min(1.0, request.options.min_probability * request.offer.count()), least_ == top_};
-  }
-
-  PULLARM_HOST_INLINE Mixture<double> mixture_for(const ChoiceRequest& request) {
-    const Mixture<double> mixture = state_.mixture(request.roster, request.offer,
-                                                   state_.clock(next_round()), turn_for(request));
-    if (has_weight<Rule> && !mixture.has_usable_weights()) refuse_nan_score();
-    return mixture;
-  }
-
-  /// Where the favourite is a draw, each slot's chance is estimated from more of them. The draw
-  /// that decides is among those counted, so its estimate is never 0 and the inverse is nearly
-  /// unbiased.
-  PULLARM_NOINLINE Mixture<double> mixture_with_chances(const ChoiceRequest& request) {
-    const Mixture<double> mixture = mixture_for(request);
-    if constexpr (DrawsScores<Rule>) {
-      if (!mixture.is_a_draw) return mixture;
-      const auto now = state_.clock(next_round());
-      wins_.assign(request.roster.size(), 0);
-      wins_[static_cast<std::uint32_t>(mixture.favourite)] = 1;
-      for (std::size_t draw = 1; draw <= request.options.probability_draws; ++draw) {
-        const auto random = turn_for(request, draw).stream(Purpose::score);
-        wins_[static_cast<std::uint32_t>(state_.best(request.offer, now, random))] += 1;
-      }
-    }
-    return mixture;
-  }
-
-  PULLARM_HOST_INLINE std::uint32_t draw_from(const Mixture<double>& mixture,
-                                              const ChoiceRequest& request) const {
-    return static_cast<std::uint32_t>(
-        state_.draw(mixture, request.roster.size(), request.offer, turn_for(request)));
-  }
-
-  double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
-                   const ChoiceRequest& request) const {
-    const auto draws = static_cast<double>(request.options.probability_draws + 1);
-    return std::min(1.0, mixture.is_a_draw
-                             ? mixture.chance(wins_[slot], draws, request.offer)
-                             : state_.chance_of(mixture, RowPerLane{&slot}, request.offer));
   }
 
   void set_shift(const std::optional<double>& shift) {

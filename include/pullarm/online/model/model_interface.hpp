@@ -2,6 +2,7 @@
 // by value, so no call in select() or update(arm) is virtual.
 #pragma once
 #include <memory>
+#include <pullarm/engine/mixture.hpp>
 #include <pullarm/online/model/identity.hpp>
 #include <pullarm/online/model/roster.hpp>
 #include <pullarm/policies/keys.hpp>
@@ -14,6 +15,8 @@ struct Traits {
   bool weights_by_probability;
   bool forgets, merges;
   std::size_t sums_an_arm;
+
+  bool operator==(const Traits&) const = default;
 };
 
 /// What an agent asks a choice for.
@@ -24,10 +27,10 @@ struct ChoiceRequest {
   std::uint64_t round;
 };
 
+/// A slot, and the law that it was drawn from.
 struct Choice {
-  std::size_t slot;
-  double probability;
-  bool exact;
+  std::uint32_t slot;
+  Mixture<double> mixture;
 };
 
 /// A reward as the rule is to see it.
@@ -112,12 +115,12 @@ class ModelInterface : public Learner {
   /// Many rewards at once, `total` in all, by arm.
   virtual void learn_counts(std::span<const std::vector<Outcome>> counts, double total) = 0;
 
-  /// The probability is 1 unless the rule weights by it.
-  virtual Choice select(const ChoiceRequest& request) = 0;
+  virtual Choice choose(const ChoiceRequest& request) = 0;
 
-  /// The same choice, with its probability.
-  virtual Choice decide(const ChoiceRequest& request) = 0;
-  virtual Probabilities probabilities(const ChoiceRequest& request) = 0;
+  /// Comes before chance_of() where the mixture's favourite is a draw.
+  virtual void estimate_chances(const Mixture<double>& mixture, const ChoiceRequest& request) = 0;
+  virtual double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
+                           const ChoiceRequest& request) const = 0;
 
   virtual ModelState state() const = 0;
 

@@ -11,6 +11,11 @@ template <class Runtime>
 struct OnDevice {
   static constexpr bool is_back_end = true;
 
+  template <Arms A>
+  static void check_arms(const A& arms) {
+    check_device_arms(arms);
+  }
+
   /// Throws, naming the policy or the arms, if they cannot run there.
   template <Policy P, Arms A>
   PULLARM_COLD static Plan plan(const P& policy, const std::shared_ptr<const A>& arms,

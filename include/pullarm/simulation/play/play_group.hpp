@@ -28,13 +28,13 @@ class Players {
   explicit Players(std::size_t most)
       : first_(static_cast<Player*>(::operator new(most * sizeof(Player), alignment))) {}
   Players(const Players&) = delete;
-  ~Players() {
+  PULLARM_NOINLINE ~Players() {
     while (end_ != first_) (--end_)->~Player();
     ::operator delete(first_, alignment);
   }
 
   template <class... Arguments>
-  void add(const Arguments&... arguments) {
+  PULLARM_NOINLINE void add(const Arguments&... arguments) {
     new (end_) Player(arguments...);
     ++end_;
   }

@@ -21,7 +21,7 @@ struct RunOptions {
   Journal* checkpoint = nullptr;  ///< An io::Checkpoint, to record runs and carry on from them.
   Ranks* ranks = nullptr;         ///< An MpiRanks, to share the runs between processes.
 
-  void check() const {
+  PULLARM_COLD void check() const {
     require_count("horizon", horizon, 1, limits::horizon);
     require_count("runs", runs, 1, limits::runs);
     require_count("threads", threads, 0, limits::threads);
@@ -29,14 +29,16 @@ struct RunOptions {
   }
 
   /// Checks the options and gives the rounds to report, in order.
-  std::vector<std::uint64_t> reported_rounds() const {
+  PULLARM_COLD std::vector<std::uint64_t> reported_rounds() const {
     check();
-    std::vector<std::uint64_t> rounds = at;
-    rounds.push_back(horizon);
-    std::sort(rounds.begin(), rounds.end());
-    rounds.erase(std::unique(rounds.begin(), rounds.end()), rounds.end());
-    require_count("the number of reported rounds, with the last,", rounds.size(), 1,
-                  limits::reported_rounds);
+    std::vector<std::uint64_t> rounds(1, horizon);
+    for (const std::uint64_t round : at) {
+      const auto place = std::lower_bound(rounds.begin(), rounds.end(), round);
+      if (*place != round) rounds.insert(place, round);
+      if (rounds.size() > limits::reported_rounds)
+        refuse("the number of reported rounds, with the last,",
+               "at most " + std::to_string(limits::reported_rounds), "more");
+    }
     return rounds;
   }
 };

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <pullarm/policies/keys.hpp>
 #include <pullarm/simulation/results/result.hpp>
-#include <pullarm/statistics/student.hpp>
+#include <pullarm/statistics/distributions.hpp>
 
 namespace pullarm {
 
@@ -36,7 +36,8 @@ struct Ranking {
   /// The best mean first. The chance that any best entry is called `behind` is at most 5%.
   /// The leader is chosen from the same runs, so it could be any entry: the paired t-test is
   /// Bonferroni-corrected for every pair of them, not only for those with the leader.
-  std::vector<Placing> placings(Result::Round round = {}, Metric by = Metric::regret) const& {
+  PULLARM_ON_USE std::vector<Placing> placings(Result::Round round = {},
+                                               Metric by = Metric::regret) const& {
     const double worse = info_of(by).kind == MetricInfo::Kind::loss ? 1 : -1;
     std::vector<double> means;
     for (const Entry& entry : entries)
@@ -57,11 +58,11 @@ struct Ranking {
     return placings;
   }
   /// Placings point into the ranking, so it must outlive them.
-  std::vector<Placing> placings(Result::Round round = {},
-                                Metric by = Metric::regret) const&& = delete;
+  PULLARM_ON_USE std::vector<Placing> placings(Result::Round round = {},
+                                               Metric by = Metric::regret) const&& = delete;
 
  private:
-  double standard_errors_to_tell() const {
+  PULLARM_ON_USE double standard_errors_to_tell() const {
     if (entries.size() < 2 || entries[0].result.runs() < 2) return infinity;
     const auto count = static_cast<double>(entries.size());
     return student_quantile(static_cast<double>(entries[0].result.runs() - 1),

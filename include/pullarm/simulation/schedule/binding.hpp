@@ -1,6 +1,7 @@
 // The first half of making a plan, which every back end shares: check the options and the arms, and
 // bind the policy to them.
 #pragma once
+#include <pullarm/core/erased.hpp>
 #include <pullarm/simulation/schedule/fingerprint.hpp>
 #include <pullarm/simulation/schedule/plan.hpp>
 #include <pullarm/simulation/worlds/typical_reward.hpp>
@@ -30,8 +31,8 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
 
 /// Fills in the plan's rule, which checks the policy's parameters.
 template <Policy P>
-const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Problem& problem,
-                             const RunOptions& options) {
+PULLARM_COLD const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Problem& problem,
+                                          const RunOptions& options) {
   using Rule = RuleOf<P>;
   plan.rule = erased(policy.bind(problem));
   plan.revision = revision_of<Rule>();

@@ -8,11 +8,11 @@ namespace pullarm::detail {
 
 class Collection {
  public:
-  Collection(std::span<const Plan> plans, const RunOptions& options,
-             const std::vector<std::uint64_t>& rounds)
-      : plans_(plans), options_(options), done_(plans.size(), std::vector<bool>(options.runs)) {
-    for (const Plan& plan : plans) results_.emplace_back(options, rounds, plan.arms.count);
-  }
+  Collection(std::span<const Plan> plans, const RunOptions& options, std::vector<Result> empty)
+      : plans_(plans),
+        options_(options),
+        results_(std::move(empty)),
+        done_(plans.size(), std::vector<bool>(options.runs)) {}
 
   /// Which runs of each plan it holds.
   const std::vector<std::vector<bool>>& done() const { return done_; }

@@ -33,7 +33,7 @@ class Digest {
 };
 
 template <Arms A>
-void add_arms(Digest& digest, const A& arms, std::uint64_t horizon) {
+PULLARM_COLD void add_arms(Digest& digest, const A& arms, std::uint64_t horizon) {
   constexpr std::size_t draws = 4;
   Engine engine(1);
   const std::size_t count = arms.size();
@@ -70,7 +70,7 @@ void add_arms(Digest& digest, const A& arms, std::uint64_t horizon) {
 }
 
 template <Arms A>
-std::string fingerprint_of_arms(const A& arms, std::uint64_t horizon, double shift) {
+PULLARM_COLD std::string fingerprint_of_arms(const A& arms, std::uint64_t horizon, double shift) {
   Digest digest(shift);
   add_arms(digest, arms, horizon);
   const Rewards rewards = arms.rewards();
@@ -80,7 +80,8 @@ std::string fingerprint_of_arms(const A& arms, std::uint64_t horizon, double shi
 
 /// The scores of up to three arms, early and late in a game of made-up rewards.
 template <class Rule>
-void add_scores(Digest& digest, const Rule& rule, const Problem& problem, double shift) {
+PULLARM_COLD void add_scores(Digest& digest, const Rule& rule, const Problem& problem,
+                             double shift) {
   using ArmSums = SumsOf<Rule, double>;
   const double span = problem.rewards.known() ? problem.rewards.span() : 1;
   std::vector<ArmSums> sums(std::min<std::size_t>(problem.arms, 3), ArmSums::zero());
@@ -120,7 +121,7 @@ void add_scores(Digest& digest, const Rule& rule, const Problem& problem, double
 
 /// Its choices over a short game of made-up rewards.
 template <StatefulRule Rule>
-void add_choices(Digest& digest, Rule rule, const Problem& problem, double shift) {
+PULLARM_COLD void add_choices(Digest& digest, Rule rule, const Problem& problem, double shift) {
   const double span = problem.rewards.known() ? problem.rewards.span() : 1;
   Engine engine(1);
   for (std::uint64_t t = 1; t <= std::min<std::uint64_t>(problem.horizon.value_or(1), 5000); ++t) {
@@ -133,7 +134,8 @@ void add_choices(Digest& digest, Rule rule, const Problem& problem, double shift
 
 /// A policy with a name and keys is known by those, so that its rule can have revisions.
 template <Policy P>
-std::string fingerprint_of_policy(const P& policy, const Problem& problem, double shift) {
+PULLARM_COLD std::string fingerprint_of_policy(const P& policy, const Problem& problem,
+                                               double shift) {
   if constexpr (NamedPolicy<P> && ListsKeys<P> && std::default_initializable<P>) {
     return "the policy " + describe(policy);
   } else {

@@ -4,33 +4,42 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <fstream>
-#include <pullarm/core/text.hpp>
-#include <pullarm/numeric/number.hpp>
+#include <cstdio>
+#include <cstdlib>
+#include <pullarm/numeric/require.hpp>
 
 namespace pullarm::detail {
 
 /// What follows `start` on the first line that begins with it; empty if there is none.
-inline std::string line_after(const std::string& path, std::string_view start) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(start)) return line.substr(start.size());
-  }
-  return {};
+PULLARM_COLD inline std::string line_after(const char* path, std::string_view start) {
+  std::FILE* const file = std::fopen(path, "r");
+  if (file == nullptr) return {};
+  char line[4096];
+  bool found = false;
+  while (!found && std::fgets(line, sizeof line, file) != nullptr)
+    found = std::string_view(line).starts_with(start);
+  std::fclose(file);
+  return found ? std::string(line + start.size(), std::strcspn(line + start.size(), "\n")) : "";
 }
 
-inline double number_after(const std::string& path, std::string_view start, double otherwise) {
-  return to_number(cut(trim(line_after(path, start)), " ").first).value_or(otherwise);
+PULLARM_COLD inline double number_after(const char* path, std::string_view start,
+                                        double otherwise) {
+  const std::string text = line_after(path, start);
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  return end == text.c_str() ? otherwise : number;
 }
 
 /// The least limit of this process's control group and those above it, as a container or Slurm
 /// sets.
-inline double cgroup_limit() {
+PULLARM_COLD inline double cgroup_limit() {
   double least = infinity;
-  for (std::string group = line_after("/proc/self/cgroup", "0::") + "/"; !group.empty();
-       group.pop_back()) {
-    if (group.back() == '/')
-      least = std::min(least, number_after("/sys/fs/cgroup" + group + "memory.max", "", infinity));
+  std::string group = line_after("/proc/self/cgroup", "0::");
+  for (group += '/'; !group.empty(); group.pop_back()) {
+    if (group.back() != '/') continue;
+    std::string path = "/sys/fs/cgroup";
+    least = std::min(least,
+                     number_after(path.append(group).append("memory.max").c_str(), "", infinity));
   }
   return least;
 }
@@ -57,17 +66,17 @@ struct FreeMemory {
   }
 };
 
-[[noreturn]] inline void refuse_for_memory(std::string_view work, double needed, double free,
-                                           std::string_view advice) {
-  const auto megabytes = [](double bytes) { return to_text(std::ceil(bytes / 1e6)) + " MB"; };
-  throw std::runtime_error("out of memory: " + std::string(work) + " needs about " +
-                           megabytes(needed) + " and " + megabytes(std::max(free, 0.0)) +
-                           " is free; " + std::string(advice));
+[[noreturn]] PULLARM_COLD inline void refuse_for_memory(std::string_view work, double needed,
+                                                        double free, std::string_view advice) {
+  std::string message = "out of memory: ";
+  message.append(work).append(" needs about ").append(to_text(std::ceil(needed / 1e6)));
+  message.append(" MB and ").append(to_text(std::ceil(std::max(free, 0.0) / 1e6)));
+  throw std::runtime_error(message.append(" MB is free; ").append(advice));
 }
 
 /// As many of the threads as there is room for. Throws if there is none for one.
-inline std::size_t threads_that_fit(std::size_t threads, double shared, double each,
-                                    std::string_view advice) {
+PULLARM_COLD inline std::size_t threads_that_fit(std::size_t threads, double shared, double each,
+                                                 std::string_view advice) {
   const FreeMemory free = FreeMemory::now(shared + each * static_cast<double>(threads) < 0x1p24);
   const double room = std::min(free.bytes, free.address_space);
   if (shared + each > room) refuse_for_memory("this", shared + each, room, advice);

@@ -1,4 +1,4 @@
-// Cuts the runs that are left into jobs, and picks out one rank's share of them.
+// Cuts runs into jobs, and picks out one rank's share of them.
 #pragma once
 #include <pullarm/simulation/schedule/plan.hpp>
 
@@ -21,33 +21,36 @@ inline std::size_t most_runs_in_job(const Plan& plan) {
   return std::clamp<std::size_t>(4096 / plan.rows, plan.width, most_runs_in_group);
 }
 
-/// `done` says which runs of each plan are finished. A job is whole batches, and each stretch of
-/// runs makes a number of jobs that the workers can share evenly.
-inline std::vector<Job> jobs_left(std::span<const Plan> plans,
-                                  const std::vector<std::vector<bool>>& done,
-                                  const WorkerShare& own_share) {
-  // With many plans to share out, each can keep its jobs full.
-  const std::size_t sharing = plans.size() >= 16 * own_share.workers ? 1 : own_share.workers;
-  std::vector<Job> jobs;
-  std::size_t dealt = 0;
-  for (std::size_t plan = 0; plan < plans.size(); ++plan) {
-    const std::size_t width = plans[plan].width;
-    const std::size_t at_once = most_runs_in_job(plans[plan]) / width * sharing;
-    const std::vector<bool>& finished = done[plan];
-    for (std::size_t first = 0, end = 0; first < finished.size(); first = end + 1) {
-      for (end = first; end < finished.size() && !finished[end];) ++end;
-      const std::size_t batches = (end - first + width - 1) / width;
-      const std::size_t parts = std::min(batches, (batches + at_once - 1) / at_once * sharing);
-      const auto start = [&](std::size_t part) {
-        return std::min(end, first + batches * part / parts * width);
-      };
-      for (std::size_t part = 0; part < parts; ++part) {
-        if (own_share.takes(dealt++))
-          jobs.push_back({plan, start(part), start(part + 1) - start(part)});
-      }
+class JobCutter {
+ public:
+  JobCutter(std::span<const Plan> plans, const WorkerShare& share)
+      : plans_(plans),
+        share_(share),
+        // With many plans to share out, each can keep its jobs full.
+        sharing_(plans.size() >= 16 * share.workers ? 1 : share.workers) {}
+
+  /// Cuts a stretch of runs into jobs of whole batches, as many as the workers can share evenly.
+  PULLARM_COLD void cut(std::size_t plan, std::size_t first, std::size_t end) {
+    const std::size_t width = plans_[plan].width;
+    const std::size_t at_once = most_runs_in_job(plans_[plan]) / width * sharing_;
+    const std::size_t batches = (end - first + width - 1) / width;
+    const std::size_t parts = std::min(batches, (batches + at_once - 1) / at_once * sharing_);
+    const auto start = [&](std::size_t part) {
+      return std::min(end, first + batches * part / parts * width);
+    };
+    for (std::size_t part = 0; part < parts; ++part) {
+      if (share_.takes(dealt_++))
+        own_.push_back({plan, start(part), start(part + 1) - start(part)});
     }
   }
-  return jobs;
-}
+
+  const std::vector<Job>& own() const { return own_; }
+
+ private:
+  std::span<const Plan> plans_;
+  WorkerShare share_;
+  std::size_t sharing_, dealt_ = 0;
+  std::vector<Job> own_;
+};
 
 }  // namespace pullarm::detail

@@ -1,11 +1,12 @@
 // What a simulation needs of a checkpoint. io::Checkpoint keeps one in a file.
 #pragma once
 #include <pullarm/simulation/results/block.hpp>
+#include <pullarm/simulation/schedule/coordinator.hpp>
 #include <string>
 
 namespace pullarm {
 
-class Journal {
+class Journal : public detail::Coordinator {
  public:
   /// Starts the last part of a simulation's description, which version 1 checkpoints lack.
   static constexpr std::string_view fingerprints_heading = "fingerprints\n";

@@ -33,13 +33,6 @@ struct PlannedArms {
   std::size_t own_bytes_a_run() const { return 48 * values_a_run; }
 };
 
-/// A copy that only a function made for its type may look into.
-template <class T>
-std::shared_ptr<const void> erased(T value) {
-  void (*const destroy)(const void*) = [](const void* held) { delete static_cast<const T*>(held); };
-  return {static_cast<const void*>(new T(std::move(value))), destroy};
-}
-
 }  // namespace detail
 
 /// It owns all that it needs, so plans for different arms can be run together.

@@ -2,12 +2,13 @@
 #pragma once
 #include <exception>
 #include <pullarm/simulation/results/block.hpp>
+#include <pullarm/simulation/schedule/coordinator.hpp>
 #include <string>
 
 namespace pullarm {
 
 /// Every rank makes the same calls in the same order. Each call throws on all ranks if one failed.
-class Ranks {
+class Ranks : public detail::Coordinator {
  public:
   virtual ~Ranks() = default;
 

@@ -112,9 +112,8 @@ class StationaryWorld : public PullCounts {
   }
 
   const A& shared_;
-  std::vector<Instance> instances_;
-
-  std::vector<Drawn> drawn_;
+  std::conditional_t<RandomArms<A>, std::vector<Instance>, Nothing> instances_;
+  HeapArray<Drawn> drawn_;
   alignas(64) double best_[most_runs_in_group]{};
   alignas(64) double shortfall_[most_runs_in_group]{};
 };

@@ -1,0 +1,22 @@
+// The built-in kinds of arms as one type, so that each built-in policy is compiled once for them
+// all.
+#pragma once
+#include <pullarm/arms/categorical_arms.hpp>
+#include <pullarm/arms/gaussian_arms.hpp>
+#include <pullarm/arms/heavy_tailed_arms.hpp>
+#include <pullarm/arms/one_of_arms.hpp>
+#include <pullarm/arms/phased_arms.hpp>
+#include <pullarm/arms/posterior_arms.hpp>
+#include <pullarm/arms/random_arms.hpp>
+#include <pullarm/arms/reward_matrix.hpp>
+
+namespace pullarm {
+
+using AnyStationaryArms = OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms>;
+
+using AnyArms =
+    OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms, RandomBernoulliArms,
+              RandomRatingArms, PosteriorArms, PiecewiseArms<AnyStationaryArms>,
+              DriftingArms<AnyStationaryArms>, RewardMatrix>;
+
+}  // namespace pullarm
