@@ -39,6 +39,12 @@ file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(pullarm_precompiled OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/precompiled.cpp)
 target_link_libraries(pullarm_precompiled PRIVATE pullarm_own)
 target_precompile_headers(pullarm_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+if(PULLARM_SANITIZE)
+  # The default build has checked the includes, so this one can save more.
+  target_compile_definitions(pullarm_precompiled PRIVATE PULLARM_BUILTIN)
+  target_precompile_headers(pullarm_precompiled PRIVATE
+    <pullarm/pullarm.hpp> <pullarm/io/output_folder.hpp> <pullarm/simulation/built_in.hpp>)
+endif()
 
 function(use_precompiled_header target)
   target_precompile_headers(${target} REUSE_FROM pullarm_precompiled)

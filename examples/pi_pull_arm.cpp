@@ -13,7 +13,7 @@ namespace {
 struct Settings {
   std::string folder;
   bool full = false;
-  std::size_t runs = 10;
+  std::size_t runs = 10, longest_scan = 5000;
 };
 
 struct Experiment {
@@ -43,7 +43,7 @@ struct Experiment {
   void compare(const std::string& name, const P& policy, std::uint64_t horizon, int figure,
                io::Table& table) const {
     Ranking curves;
-    if (settings.full || horizon < 50'000) {
+    if (settings.full || horizon <= settings.longest_scan) {
       measure(name, policy, "initial", initial, horizon, table, curves);
     }
     measure(name, policy, "optimised", optimised, horizon, table, curves);
@@ -85,6 +85,7 @@ int main(int argc, char** argv) {
       argc, argv, "Pi's tables and figures",
       {{"--movielens", "A downloaded folder, instead of the built-in counts", &settings.folder},
        {"--full", "Scan at N = 50000 too", &settings.full},
+       {"--longest-scan", "Otherwise, the largest N to scan at", &settings.longest_scan},
        {"--runs", "Runs", &settings.runs}},
       experiment);
 }

@@ -43,8 +43,12 @@ subprocess.run(["cmake", "--build", work, "-j", str(os.cpu_count()), "--target",
 # The tests that are likeliest to notice go first, since a mutant's run ends at its first failure.
 FIRST = {"policies": "*formulas*", "random": "*random_test*,*arms_test*", "numeric": "*random_test*",
          "statistics": "*agent_interval*",
-         "arms": "*worked*,*/arms_test*,*changing*,*pull_variants*", "online": "*worked*,*replay*,*agent_merge*",
-         "simulation": "*worked*,*device*,*result_test*,*sweep*,*changing*", "core": "*result_test*,*formulas*,*changing*"}
+         "arms": "*worked*,*/arms_test*,*changing*,*pull_variants*", "replay": "*worked*,*replay*",
+         "online": "*/agent_test*,*agent_merge*,*agent_file*,*agent_ledger*",
+         "engine": "*engine*,*promises*,*formulas*,*/agent_test*,*many_arms*,*changing*",
+         "io": "*table*,*replay_exports*,*movielens*",
+         "simulation": "*worked*,*device*,*result_test*,*sweep*,*changing*,*own_policy*",
+         "core": "*result_test*,*formulas*,*changing*"}
 
 
 def failing_test(number, first):

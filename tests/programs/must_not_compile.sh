@@ -5,7 +5,7 @@ source=$(dirname "${BASH_SOURCE[0]}")/must_not_compile.cpp
 status=0
 "$@" -std=c++20 -fsyntax-only "$source"
 while read -r mistake words; do
-  first=$("$@" -std=c++20 -fsyntax-only -Wfatal-errors "-D$mistake" "$source" 2>&1 |
+  first=$("$@" -std=c++20 -DPULLARM_BUILTIN -fsyntax-only -Wfatal-errors "-D$mistake" "$source" 2>&1 |
     grep -v -e '^In file included' -e '^ *from ' -e '^ *[0-9]* | ' | head -n 8 | grep -m 1 'error:' || true)
   [[ $first == *"$words"* ]] && continue
   echo "$mistake: expected '$words' in the first lines; got '$first'"

@@ -3,6 +3,9 @@
 #include <csignal>
 #include <pullarm/io/any_agent_file.hpp>
 #include <pullarm/policies/discounted.hpp>
+#include <pullarm/policies/exp3.hpp>
+#include <pullarm/policies/presets.hpp>
+#include <pullarm/policies/thompson.hpp>
 
 #include "support/files.hpp"
 #include "support/live.hpp"

@@ -1,6 +1,8 @@
 // An arm's interval, looked at again and again.
 #include <pullarm/arms/heavy_tailed_arms.hpp>
 
+#include <set>
+
 #include "support/checks.hpp"
 #include "support/late_clicks.hpp"
 

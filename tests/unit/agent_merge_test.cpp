@@ -1,4 +1,7 @@
 #include <pullarm/online/agent.hpp>
+#include <pullarm/policies/ucb1.hpp>
+#include <pullarm/policies/uniform.hpp>
+#include <set>
 
 #include "support/checks.hpp"
 #include "support/live.hpp"
@@ -231,4 +234,12 @@ TEST_CASE("merging carries added and removed arms, and refuses what it cannot re
   CHECK_REFUSED(root.merge(Agent{Ucb1{2}, {.arms = 2, .rewards = {0, 1}}}), "scale=1");
   CHECK_REFUSED(root.merge(Agent{Ucb1{}, {.arms = 2, .rewards = {0, 2}}}), "described differently");
   CHECK(root.state() == before);
+}
+
+TEST_CASE("an agent from a policy string merges with one made from the same policy's type") {
+  AnyAgent named = make_agent("ucb1", {.arms = 2, .rewards = {0, 1}});
+  AnyAgent typed(Ucb1{}, {.arms = 2, .rewards = {0, 1}, .seed = 2});
+  typed.observe(1, 1);
+  named.merge(typed);
+  CHECK(named.arm(1).pulls == 1);
 }

@@ -1,5 +1,9 @@
 // Choosing and learning in a live agent.
 #include <pullarm/online/agent.hpp>
+#include <pullarm/policies/epsilon_greedy.hpp>
+#include <pullarm/policies/moss.hpp>
+#include <pullarm/policies/presets.hpp>
+#include <pullarm/policies/softmax.hpp>
 #include <set>
 
 #include "support/live.hpp"

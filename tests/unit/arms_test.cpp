@@ -1,6 +1,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/random/exponential_distribution.hpp>
 #include <pullarm/arms/distribution_arms.hpp>
+#include <pullarm/policies/uniform.hpp>
 #include <pullarm/simulation/simulator.hpp>
 #include <random>
 

@@ -1,5 +1,6 @@
 // Changing and adversarial arms, and the adaptors that forget.
 #include <boost/math/distributions/students_t.hpp>
+#include <pullarm/io/arms_spec.hpp>
 #include <pullarm/pullarm.hpp>
 
 #include "support/replay.hpp"

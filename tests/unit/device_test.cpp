@@ -32,7 +32,7 @@ const BuiltInPlanner* real_gpu() {
 
 /// Both meet the same rewards and draws, so a run differs only where rounding turns a choice.
 void check_like_cpu(const BuiltInPlanner& device, const std::string& policy, const AnyArms& arms,
-                    const RunOptions& options, double least_identical = 0.5) {
+                    const RunOptions& options) {
   INFO(policy);
   const Result cpu = run(policy, arms, options);
   const Result gpu = run_on(device, policy, arms, options);
@@ -45,7 +45,7 @@ void check_like_cpu(const BuiltInPlanner& device, const std::string& policy, con
       double identical = 0;
       for (const double gap : paired_difference(gpu, cpu, metric, round).values)
         identical += std::abs(gap) < 1e-9 ? 1 : 0;
-      CHECK(identical >= least_identical * static_cast<double>(options.runs));
+      CHECK(identical >= 0.97 * static_cast<double>(options.runs));
     }
   }
   const std::vector<double> pulls = gpu.mean_pulls();
@@ -149,6 +149,17 @@ TEST_CASE("a sweep's cells share one launch, or are cut into pieces that change 
   const Reply refused = command_line(sweep, {}, stand_in);
   CHECK(refused.status == 1);
   CHECK_MESSAGE(contains(refused.err, "out of memory: a batch of 32 runs on the GPU"), refused.err);
+}
+
+TEST_CASE("a study of several problems plays on the stand-in as on the CPU") {
+  const auto results = [](auto back_end) {
+    Study study{TwoSlopes{}, back_end};
+    study.add("steep", RootGreedy{}).use_arms(TwoSlopes{0.1}).add("flat", RootGreedy{});
+    const Ranking ranking = study.run({.horizon = 100, .runs = 40});
+    return std::pair(ranking["steep"].regret().values, ranking["flat"].regret().values);
+  };
+  CHECK(results(HostDevice{}) == results(Cpu{}));
+  CHECK(results(Cpu{}).first != results(Cpu{}).second);
 }
 
 TEST_CASE("a user's policy and arms run on a device, and their faults reach the caller") {

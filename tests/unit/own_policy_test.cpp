@@ -1,5 +1,6 @@
 // Users' own policies and arms, in each of the forms that the concepts allow.
 #include <pullarm/io/checkpoint.hpp>
+#include <pullarm/policies/presets.hpp>
 #include <pullarm/simulation/study.hpp>
 
 #include "support/built_in.hpp"
@@ -31,6 +32,22 @@ struct RoundRobin {
   };
   std::size_t extra_arms = 0;
   Rule bind(const Problem& problem) const { return {problem.arms + extra_arms}; }
+};
+
+/// Plays arm 2 and then arm 0, or else its run's first arm, and remembers what each paid.
+struct KnowsItsArms {
+  struct Rule {
+    bool by_order;
+    double paid[3] = {};
+
+    std::size_t select(std::uint64_t t, Engine& /*engine*/, ArmOrder order) const {
+      if (by_order) return order[0];
+      return t == 1 || paid[2] != 1 ? 2 : 0;
+    }
+    void update(std::size_t arm, double reward) { paid[arm] = reward; }
+  };
+  bool by_order = false;
+  Rule bind(const Problem& /*problem*/) const { return {by_order}; }
 };
 
 struct RootOfMean {
@@ -73,6 +90,16 @@ TEST_CASE("a policy with its own state starts afresh in each run") {
   CHECK(result.regret().sd == 0);
   CHECK(result.mean_pulls() == std::vector<double>{50, 50});
   CHECK_REFUSED((Simulator{RoundRobin{1}, ScalarCoins{}}.run({.horizon = 9})), "select() returns");
+}
+
+TEST_CASE("a policy with its own state has the real arms, and each run's order for its ties") {
+  const BernoulliArms arms{0, 0, 1};
+  CHECK(Simulator{KnowsItsArms{}, arms}.run({.horizon = 10}).mean_pulls() ==
+        std::vector<double>{9, 0, 1});
+  std::vector<double> firsts =
+      Simulator{KnowsItsArms{true}, arms}.run({.horizon = 1, .runs = 900}).mean_pulls();
+  for (double& share : firsts) share *= 900;
+  check_fit(firsts, {1, 1, 1});
 }
 
 TEST_CASE("scalar arms give the regret of the same built-in arms") {

@@ -1,6 +1,8 @@
 // Each deterministic policy of the two papers against a transcription of its formula.
 #include <set>
 
+#include <pullarm/policies/presets.hpp>
+
 #include "support/replay.hpp"
 
 using namespace pullarm;

@@ -1,5 +1,3 @@
-#include <Random123/philox.h>
-
 #include <boost/math/distributions/normal.hpp>
 #include <pullarm/numeric/batch.hpp>
 #include <pullarm/numeric/fields.hpp>
@@ -10,6 +8,9 @@
 #include <set>
 
 #include "support/checks.hpp"
+
+// After numeric/batch.hpp, which quiets GCC 12's warnings about the intrinsics that both include.
+#include <Random123/philox.h>
 
 using namespace pullarm;
 using namespace pullarm::test;

@@ -1,4 +1,6 @@
 // Regret against the independent figures in tests/reference.
+#include <pullarm/io/arms_spec.hpp>
+
 #include "support/built_in.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"

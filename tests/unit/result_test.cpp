@@ -1,4 +1,5 @@
 #include <pullarm/engine/sums.hpp>
+#include <pullarm/policies/ucb_tuned.hpp>
 
 #include "support/built_in.hpp"
 #include "support/checks.hpp"

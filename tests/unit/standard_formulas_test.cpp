@@ -2,6 +2,10 @@
 #include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/gamma.hpp>
 #include <pullarm/numeric/fields.hpp>
+#include <pullarm/policies/bernoulli_kl.hpp>
+#include <pullarm/policies/exp3.hpp>
+#include <pullarm/policies/exp3_ix.hpp>
+#include <pullarm/policies/tsallis_inf.hpp>
 
 #include "support/replay.hpp"
 

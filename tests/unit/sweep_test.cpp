@@ -1,3 +1,4 @@
+#include <pullarm/policies/ucb1.hpp>
 #include <pullarm/simulation/study.hpp>
 
 #include "support/built_in.hpp"
@@ -87,4 +88,27 @@ TEST_CASE("pullarm sweep adds a column for each swept parameter, and confirms") 
   check_rejected(line + "ucb1:scale=1..2", "FROM..TO/STEP");
   check_rejected(line + "wa-ucb1:alpha=0..2/1", "alpha=2");
   check_rejected(line + "wa-ucb1:alpha=0..1/0.001,m=1..2/0.001", "number of cells");
+}
+
+TEST_CASE("one study holds several problems, and each gives what it would alone") {
+  const RunOptions options{.horizon = 300, .runs = 20};
+  const Ranking ranking = [&] {
+    Study study = study_of(BernoulliArms{0.2, 0.7}, {"ucb1"});
+    add_built_in(study.use_arms(movielens()), {"ucb1:scale=0.5|2"});
+    return study.run(options);
+  }();
+  CHECK(ranking["ucb1"] == run("ucb1", BernoulliArms{0.2, 0.7}, options));
+  CHECK(ranking["ucb1:scale=2"] == run("ucb1:scale=2", movielens(), options));
+}
+
+TEST_CASE("a ranking goes by any metric, in the direction that is better") {
+  // The first never pulls the best arm but loses little. The second finds it one time in three.
+  const Ranking ranking =
+      study_of(BernoulliArms{0.89, 0.9, 0}, {"fixed", "uniform"}).run({.horizon = 300});
+  CHECK(ranking.placings()[0].entry->label == "fixed");
+  const std::vector<Placing> by_share = ranking.placings({}, Metric::best_arm_share);
+  CHECK(by_share[0].entry->label == "uniform");
+  CHECK(by_share[1].behind);
+  check_mean(by_share[1].difference, -1.0 / 3);
+  CHECK_REFUSED(ranking.placings({}, Metric::sample_regret), "RunOptions::sample_regret");
 }

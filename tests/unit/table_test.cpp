@@ -1,6 +1,8 @@
 // Tables as arms, through the command, from small files in each shape.
 #include <nlohmann/json.hpp>
 
+#include <pullarm/io/load_arms.hpp>
+
 #include "support/table.hpp"
 
 using namespace pullarm;
@@ -155,4 +157,12 @@ TEST_CASE("a reward matrix from a file") {
   CHECK(csv_from(arms + " --horizon 3")[0].number("regret") == 3);
   CHECK(csv_from(arms + " --horizon 1 --minimise")[0].number("regret") == 1);
   check_rejected(arms + " --horizon 4", "from 1 to 3");
+}
+
+TEST_CASE("the library's messages name its options, and the command's name its flags") {
+  const Scratch scratch;
+  const std::string file = scratch.write("costs.csv", "arm,cost\na,1\n");
+  CHECK_REFUSED(io::load_arms(file, {.reward_column = "cost"}),
+                "`reward_column` needs `arm_column`");
+  check_rejected("arms --reward-column cost --arms " + file, "--reward-column needs --arm-column");
 }

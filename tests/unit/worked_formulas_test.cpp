@@ -1,5 +1,6 @@
 // Formulas whose errors would hide in the noise of a regret, against transcriptions and worked
 // values.
+#include <pullarm/io/arms_spec.hpp>
 #include <pullarm/pullarm.hpp>
 #include <pullarm/statistics/one_look.hpp>
 

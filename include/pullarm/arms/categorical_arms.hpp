@@ -66,6 +66,15 @@ struct RewardCounts {
     return {values.front(), values.back(), even ? values.size() : 0};
   }
 
+  /// The range if it is known and wider than rewards(). Throws if it leaves a value out.
+  Rewards rewards_within(const Rewards& range) const {
+    const Rewards own = rewards();
+    if (!range.known()) return own;
+    for (const double end : {own.low(), own.high()})
+      range.require("each reward in the table, under `range`,", end);
+    return range.low() == own.low() && range.high() == own.high() ? own : range;
+  }
+
   /// Throws unless there are arms, and each has finite values and a positive total count.
   const RewardCounts& checked() const {
     require_arm_count(arms.size());
@@ -91,12 +100,7 @@ class BasicCategoricalArms {
  public:
   /// The range is that of the values unless a wider one is given.
   explicit BasicCategoricalArms(const RewardCounts& counts, const Rewards& range = {})
-      : rewards_(counts.checked().rewards()), names_(counts.names) {
-    if (range.known()) {
-      range.require("the lowest reward", rewards_.low());
-      range.require("the highest reward", rewards_.high());
-      if (range.low() != rewards_.low() || range.high() != rewards_.high()) rewards_ = range;
-    }
+      : rewards_(counts.checked().rewards_within(range)), names_(counts.names) {
     for (std::size_t arm = 0; arm < counts.arms.size(); ++arm) {
       std::vector<Outcome> seen = counts.arms[arm];
       std::erase_if(seen, [](const Outcome& outcome) { return outcome.weight == 0; });

@@ -2,12 +2,12 @@
 // compiler's first error is a sentence naming the missing piece, not a list of failed constraints.
 #pragma once
 #include <pullarm/core/arms.hpp>
-#include <pullarm/core/policy.hpp>
+#include <pullarm/core/rule_checks.hpp>
 
 namespace pullarm {
 namespace detail {
 
-template <class Rule>
+template <class P, class Rule>
 constexpr bool explain_formula() {
   if constexpr (!TalliesOver<Rule, double>) {
     static_assert(TalliesOver<Rule, double>,
@@ -18,7 +18,7 @@ constexpr bool explain_formula() {
   } else if constexpr (!HasTermsOver<Rule, double>) {
     static_assert(HasTermsOver<Rule, double>,
                   "pullarm: arm_terms must be public and const, and take an ArmStats<Real>, or an "
-                  "ArmStats<Real, Tally> if the rule has a tally");
+                  "ArmStats<Real, Tally> if the rule has a tally, and then the pool if it has one");
   } else if constexpr (!KeepsTime<Rule>) {
     static_assert(KeepsTime<Rule>,
                   "pullarm: clock_term must be public and const, and take the round as a double");
@@ -26,6 +26,8 @@ constexpr bool explain_formula() {
     static_assert(SharesOver<Rule, double>,
                   "pullarm: round_terms must be const and take (clock, const auto& arms)");
   } else {
+    static_assert(check_spellings<P, Rule>() && check_fields<Rule, double>() &&
+                  check_declarations<Rule>());
     static_assert(
         (has_score<Rule> || has_bonus<Rule>)+has_weight<Rule> + has_perturbed_score<Rule> +
                 has_sampled_score<Rule> <=
@@ -53,11 +55,13 @@ constexpr bool explain_policy() {
       static_assert(!has_clock_term<P> || has_clock_term<RuleOf<P>>,
                     "pullarm: clock_term belongs in the rule that bind returns, not in the policy");
     }
-    return explain_formula<RuleOf<P>>();
+    return explain_formula<P, RuleOf<P>>();
   } else {
     static_assert(StatefulRule<RuleOf<P>>,
                   "pullarm: a rule needs arm_terms(stats), or both select(t, engine) and "
                   "update(arm, reward)");
+    static_assert(!has_arm_terms<RuleOf<P>>,
+                  "pullarm: a rule has either arm_terms, or select and update, but not both");
     static_assert(!Live || has_arm_terms<RuleOf<P>>,
                   "pullarm: an agent needs a rule with arm_terms; one with select() and "
                   "update() runs only in Simulator and Study");

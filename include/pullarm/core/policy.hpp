@@ -17,11 +17,16 @@ concept RuleOver = detail::has_arm_terms<Rule> && detail::TalliesOver<Rule, Real
 /// All the arms, in a random order of one run's own.
 using ArmOrder = std::span<const std::uint32_t>;
 
+template <class Rule, class... Order>
+concept Selects = requires(Rule rule, std::uint64_t t, Engine& engine, Order... order) {
+  { rule.select(t, engine, order...) } -> std::convertible_to<std::size_t>;
+};
+
 /// An algorithm that keeps its own state. It is copied for each run.
 template <class Rule>
 concept StatefulRule = std::copy_constructible<Rule> &&
-    requires(Rule rule, std::uint64_t t, Engine& engine, std::size_t arm, double reward) {
-  { rule.select(t, engine) } -> std::convertible_to<std::size_t>;
+    (Selects<Rule> || Selects<Rule, ArmOrder>)&&requires(Rule rule, std::size_t arm,
+                                                         double reward) {
   rule.update(arm, reward);
 };
 
@@ -57,6 +62,16 @@ template <class P>
 concept ListsKeys = requires(P policy, AnyKey key) {
   policy.keys(key);
 };
+
+template <StatefulRule Rule>
+std::size_t selection_of(Rule& rule, std::uint64_t t, Engine& engine,
+                         [[maybe_unused]] ArmOrder order) {
+  if constexpr (Selects<Rule, ArmOrder>) {
+    return static_cast<std::size_t>(rule.select(t, engine, order));
+  } else {
+    return static_cast<std::size_t>(rule.select(t, engine));
+  }
+}
 
 [[noreturn]] inline void refuse_nan_score() {
   throw std::domain_error(

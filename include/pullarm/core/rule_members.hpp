@@ -34,6 +34,11 @@ PULLARM_DETECT_MEMBER(sampled_score)
 PULLARM_DETECT_MEMBER(score)
 PULLARM_DETECT_MEMBER(tally)
 PULLARM_DETECT_MEMBER(weight)
+PULLARM_DETECT_MEMBER(costly_rising_score)
+PULLARM_DETECT_MEMBER(depends_on_order)
+PULLARM_DETECT_MEMBER(ignores_variance)
+PULLARM_DETECT_MEMBER(rising_score)
+PULLARM_DETECT_MEMBER(starts_from_prior)
 #undef PULLARM_DETECT_MEMBER
 
 template <class Rule>
@@ -44,6 +49,7 @@ template <class Rule>
 concept CostlyRisingScore = Rule::costly_rising_score;
 template <class Rule>
 concept RisingScore = Rule::rising_score || CostlyRisingScore<Rule>;
+/// Each arm has the same chance in every round.
 template <class Rule>
 concept IgnoresRewards = Rule::ignores_rewards;
 template <class Rule>
@@ -187,11 +193,9 @@ concept PoolsOver =
 };
 
 template <class Rule, class Real>
-concept HasTermsOver = requires(const Rule rule, StatsOf<Rule, Real> arm) {
-  rule.arm_terms(arm);
-}
-|| requires(const Rule rule, StatsOf<Rule, Real> arm, PoolOf<Rule, Real> pool) {
-  rule.arm_terms(arm, pool);
+concept HasTermsOver = requires(const Rule rule, StatsOf<Rule, Real> arm, PoolOf<Rule, Real> pool) {
+  requires has_pool<Rule> || requires { rule.arm_terms(arm); };
+  requires !has_pool<Rule> || requires { rule.arm_terms(arm, pool); };
 };
 
 template <class Rule, class Real>

@@ -7,6 +7,7 @@
 // - With arms in lanes there is one leader. While its lower bound is above all the others' upper
 //   bounds, nothing is scored. Many kept scores go in a tournament instead.
 #pragma once
+#include <pullarm/core/rule_checks.hpp>
 #include <pullarm/engine/leader_streak.hpp>
 #include <pullarm/engine/round_clock.hpp>
 #include <pullarm/engine/scan.hpp>
@@ -25,6 +26,7 @@ class ScoreTable {
   static constexpr std::size_t step = Layout::slots_a_row;
   static constexpr bool follows_leader = Layout::arms_in_lanes && IndexRule<Rule>;
   static constexpr bool costly = IndexRule<Rule> && CostlyRisingScore<Rule>;
+  static_assert(check_fields<Rule, Lanes>());
 
  public:
   /// `restless` says that every arm changes in every round, which makes bounds useless.

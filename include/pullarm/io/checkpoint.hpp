@@ -84,7 +84,8 @@ class Checkpoint final : public Journal {
   void open() {
     file_.emplace(path_);
     // Version 1 differs only in that it has no fingerprints, and every block's revision is 0.
-    is_version_1_ = file_->read(0, first_line(1).size()).starts_with(std::string(magic) + "1");
+    is_version_1_ =
+        file_->read(0, first_line(1).size()).starts_with(std::string(magic).append("1"));
     const std::string line = first_line(is_version_1_ ? 1 : checkpoint_format_version);
     const std::string head = line + detail::Record{about_kind, about_}.encoded();
     const std::string found = file_->read(0, head.size());

@@ -36,21 +36,20 @@ inline LoadedArms from_summaries(ArmsTable table, const TableOptions& options) {
 inline LoadedArms from_table(ArmsTable table, const TableOptions& options) {
   if (!table.summaries.empty()) return from_summaries(std::move(table), options);
   table.summaries = summaries_of(table.counts);
-  Rewards range = table.counts.rewards();
-  if (options.range.known()) {
-    for (const double end : {range.low(), range.high()})
-      options.range.require("each reward in the table, under `range`,", end);
-    range = options.range;
-  }
-  if (auto doubt = doubt_about_best(table.summaries, range, options.minimise))
-    table.notes.push_back(std::move(*doubt));
-  RewardCounts mirrored = options.minimise ? table.counts : RewardCounts{};
-  for (auto& outcomes : mirrored.arms) {
-    for (Outcome& outcome : outcomes) outcome.value = range.mirror(outcome.value);
+  Rewards range = options.range;
+  RewardCounts mirrored;
+  if (options.minimise) {
+    range = table.counts.rewards_within(options.range);
+    mirrored = table.counts;
+    for (auto& outcomes : mirrored.arms) {
+      for (Outcome& outcome : outcomes) outcome.value = range.mirror(outcome.value);
+    }
   }
   const RewardCounts& rewards = options.minimise ? mirrored : table.counts;
   AnyArms arms = options.resample_arms ? AnyArms(PosteriorArms(rewards, range))
                                        : AnyArms(CategoricalArms(rewards, range));
+  if (auto doubt = doubt_about_best(table.summaries, arms.rewards(), options.minimise))
+    table.notes.push_back(std::move(*doubt));
   return {std::move(arms), std::move(table.counts), std::move(table.notes),
           std::move(table.summaries)};
 }

@@ -25,4 +25,7 @@ struct Discounted {
 template <class Inner, class... Parameters>
 Discounted(Inner, Parameters...) -> Discounted<Inner>;
 
+template <class Inner>
+inline constexpr bool detail::is_trusted<Discounted<Inner>> = detail::is_trusted<Inner>;
+
 }  // namespace pullarm

@@ -2,6 +2,7 @@
 // run time so that a program compiles one engine for all three.
 #pragma once
 #include <pullarm/policies/forgetting_keys.hpp>
+#include <pullarm/policies/trusted.hpp>
 
 namespace pullarm {
 
@@ -31,5 +32,8 @@ struct Forgetful {
     return {inner.bind(remembered), forgetting};
   }
 };
+
+template <class Inner>
+inline constexpr bool detail::is_trusted<Forgetful<Inner>> = detail::is_trusted<Inner>;
 
 }  // namespace pullarm

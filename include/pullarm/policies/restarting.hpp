@@ -31,4 +31,7 @@ struct Restarting {
 template <class Inner, class... Parameters>
 Restarting(Inner, Parameters...) -> Restarting<Inner>;
 
+template <class Inner>
+inline constexpr bool detail::is_trusted<Restarting<Inner>> = detail::is_trusted<Inner>;
+
 }  // namespace pullarm

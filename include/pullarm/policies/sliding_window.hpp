@@ -25,4 +25,7 @@ struct SlidingWindow {
 template <class Inner, class... Parameters>
 SlidingWindow(Inner, Parameters...) -> SlidingWindow<Inner>;
 
+template <class Inner>
+inline constexpr bool detail::is_trusted<SlidingWindow<Inner>> = detail::is_trusted<Inner>;
+
 }  // namespace pullarm

@@ -6,6 +6,7 @@
 #pragma once
 #include <algorithm>
 #include <pullarm/core/policy.hpp>
+#include <pullarm/policies/trusted.hpp>
 
 namespace pullarm {
 
@@ -95,5 +96,8 @@ struct WeightedAverage {
 
 template <class Inner, class... Parameters>
 WeightedAverage(Inner, Parameters...) -> WeightedAverage<Inner>;
+
+template <class Inner>
+inline constexpr bool detail::is_trusted<WeightedAverage<Inner>> = detail::is_trusted<Inner>;
 
 }  // namespace pullarm

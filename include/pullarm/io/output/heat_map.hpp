@@ -1,5 +1,6 @@
 // A grid of coloured cells, each with its value written in it where there is room.
 #pragma once
+#include <pullarm/core/limits.hpp>
 #include <pullarm/io/output/gnuplot.hpp>
 
 namespace pullarm::io {

@@ -56,8 +56,9 @@ inline void restore_misses(ModelInterface& model, std::size_t arm, double silenc
 }
 
 inline void require_mergeable(const ModelInterface& model) {
-  if (!model.traits().merges) {
-    throw std::invalid_argument(model.text().joined() +
+  if (model.order_matters()) {
+    const std::string name = model.text().joined();
+    throw std::invalid_argument((name.empty() ? "this policy" : name) +
                                 " cannot fork or merge, because the order of its rewards matters");
   }
 }

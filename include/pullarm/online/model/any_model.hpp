@@ -1,6 +1,7 @@
 // A policy and a model whose type is chosen at run time.
 #pragma once
 #include <pullarm/core/erased.hpp>
+#include <pullarm/core/explained.hpp>
 #include <pullarm/online/model/model.hpp>
 
 namespace pullarm {
@@ -9,7 +10,8 @@ namespace pullarm {
 class AnyPolicy {
  public:
   template <FormulaPolicy P>
-  AnyPolicy(const P& policy)  // NOLINT(google-explicit-constructor): converts as std::function does
+  requires ExplainedFormulaPolicy<P> AnyPolicy(
+      const P& policy)  // NOLINT(google-explicit-constructor): converts as std::function does
       : policy_(detail::erased(policy)),
         make_(make<P>),
         learns_(!detail::IgnoresRewards<RuleOf<P>>) {}

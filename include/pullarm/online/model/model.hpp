@@ -1,6 +1,7 @@
 // The part of an agent that depends on the rule: the engine's state, and the turning of
 // rewards into its sums.
 #pragma once
+#include <pullarm/engine/promise_trial.hpp>
 #include <pullarm/engine/rule_state.hpp>
 #include <pullarm/online/model/model_interface.hpp>
 #include <pullarm/online/model/rows.hpp>
@@ -26,6 +27,11 @@ class Model final : public ModelInterface {
     if (problem.rewards.bounded() && problem.rewards.span() <= 1e6)
       set_shift(problem.rewards.low());
     rebind(problem);
+    if constexpr (!is_trusted<P>) {
+      try_promises(state_.rule(), problem, shift());
+      const OrderUse use = order_use_of(state_.rule(), problem, shift());
+      order_matters_ = use.earlier_pulls || (use.above_shift && !shift_);
+    }
   }
 
   // The same syntax as AnyModel's pointer.
@@ -43,6 +49,8 @@ class Model final : public ModelInterface {
     return {DrawsScores<Rule>, has_weight<Rule> && has_tally<Rule>, forgets,
             !forgets && !DependsOnOrder<Rule>, ArmSums::size};
   }
+
+  bool order_matters() const override { return order_matters_ || !traits().merges; }
 
   const P& policy() const { return policy_; }
 
@@ -295,6 +303,7 @@ class Model final : public ModelInterface {
   std::vector<double> extremes_;
   SparseRows starts_;
   std::vector<double> wins_;
+  bool order_matters_ = false;
 };
 
 }  // namespace pullarm::detail

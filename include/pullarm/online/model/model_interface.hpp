@@ -99,6 +99,9 @@ class ModelInterface : public Learner {
   /// The name and every key that is set; no name if the policy has none.
   virtual PolicyText text() const = 0;
 
+  /// To its sums, whether the rule says so or was found out. It then cannot fork or merge.
+  virtual bool order_matters() const = 0;
+
   /// For a new list of arms. Changes nothing if the policy refuses the problem.
   virtual void rebind(const Problem& problem) = 0;
 

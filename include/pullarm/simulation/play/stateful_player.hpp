@@ -19,13 +19,13 @@ class StatefulPlayer {
 
   void select(std::uint64_t t, std::uint32_t* slot) {
     Engine engine = group_.engine(run_, Purpose::choice, 0, t);
-    const auto arm = static_cast<std::size_t>(rule_.select(t, engine));
-    *slot = static_cast<std::uint32_t>(
-        require_count("the arm that select() returns", arm, 0, group_.arms() - 1));
+    const std::size_t arm = selection_of(rule_, t, engine, group_.order(run_));
+    require_count("the arm that select() returns", arm, 0, group_.arms() - 1);
+    *slot = static_cast<std::uint32_t>(group_.slot_of(run_, arm));
   }
 
   void update(std::uint64_t /*t*/, const std::uint32_t* slot, const double* reward) {
-    rule_.update(std::size_t{*slot}, *reward);
+    rule_.update(group_.arm_in(run_, *slot), *reward);
   }
 
   static bool met_nan(std::uint64_t /*horizon*/) { return false; }

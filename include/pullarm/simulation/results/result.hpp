@@ -49,7 +49,8 @@ class Result {
 
   Summary summary(Metric metric, Round round = {}) const {
     if (!has(metric))
-      refuse(std::string("RunOptions::") + info_of(metric).name, "set to measure it", "false");
+      refuse(std::string("RunOptions::").append(info_of(metric).name), "set to measure it",
+             "false");
     const auto found = std::find(rounds_.begin(), rounds_.end(), round.value_or(horizon()));
     if (found == rounds_.end()) {
       refuse("round", "the horizon or one listed in RunOptions::at", std::to_string(*round));

@@ -2,6 +2,7 @@
 // bind the policy to them.
 #pragma once
 #include <pullarm/core/erased.hpp>
+#include <pullarm/engine/promise_trial.hpp>
 #include <pullarm/simulation/schedule/fingerprint.hpp>
 #include <pullarm/simulation/schedule/plan.hpp>
 #include <pullarm/simulation/worlds/typical_reward.hpp>
@@ -35,10 +36,13 @@ PULLARM_COLD const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Pro
                                           const RunOptions& options) {
   using Rule = RuleOf<P>;
   plan.rule = erased(policy.bind(problem));
-  plan.revision = revision_of<Rule>();
+  const Rule& rule = *static_cast<const Rule*>(plan.rule.get());
+  // A stateful rule's stored runs of revision 0 were played on shuffled arms.
+  plan.revision = revision_of<Rule>() + (StatefulRule<Rule> ? 1 : 0);
+  if constexpr (!StatefulRule<Rule> && !is_trusted<P>) try_promises(rule, problem, plan.arms.shift);
   if (options.checkpoint != nullptr)
     plan.fingerprint = fingerprint_of_policy(policy, problem, plan.arms.shift);
-  return *static_cast<const Rule*>(plan.rule.get());
+  return rule;
 }
 
 }  // namespace pullarm::detail

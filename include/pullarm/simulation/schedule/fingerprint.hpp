@@ -4,8 +4,7 @@
 #pragma once
 #include <pullarm/core/arms.hpp>
 #include <pullarm/core/forgetting.hpp>
-#include <pullarm/engine/scan.hpp>
-#include <pullarm/engine/sums.hpp>
+#include <pullarm/engine/made_up_game.hpp>
 #include <pullarm/policies/keys.hpp>
 #include <variant>
 
@@ -82,36 +81,22 @@ PULLARM_COLD std::string fingerprint_of_arms(const A& arms, std::uint64_t horizo
 template <class Rule>
 PULLARM_COLD void add_scores(Digest& digest, const Rule& rule, const Problem& problem,
                              double shift) {
-  using ArmSums = SumsOf<Rule, double>;
+  using Game = MadeUpGame<Rule>;
   const double span = problem.rewards.known() ? problem.rewards.span() : 1;
-  std::vector<ArmSums> sums(std::min<std::size_t>(problem.arms, 3), ArmSums::zero());
-  const auto stats = [&](std::size_t arm) {
-    return sums[arm].template stats<Rule>(static_cast<double>(arm), shift);
-  };
+  Game game{rule, std::min(problem.arms, Game::most_arms), shift};
+  const bool has_units = !has_weight<Rule> && !DrawsScores<Rule> && !Number<TermsOf<Rule, double>>;
   Engine engine(1);
   for (const double t : {10.0, 100.0, 10'000.0}) {
-    for (std::size_t i = 0; i < 4 * sums.size() + 1; ++i) {
-      ArmSums& own = sums[i % sums.size()];
+    for (std::size_t i = 0; i < 4 * game.arms + 1; ++i) {
+      auto& own = game.sums[i % game.arms];
       const double above = span * engine.uniform();
-      own = own + ArmSums::of(rule, {shift + above, above, own.pulls(), 0.4, engine.uniform(), t});
+      own = own + Game::ArmSums::of(rule, Observation<double>{shift + above, above, own.pulls(),
+                                                              0.4, engine.uniform(), t});
     }
-    const auto pool = pool_of(rule, t, all_arms<double>({sums.size()}, stats));
-    const auto terms = [&](std::size_t arm) { return terms_of(rule, stats(arm), pool); };
-    const auto shared = context_of(rule, clock_of(rule, t), all_arms<double>({sums.size()}, terms));
     digest.add(exploration_of(rule, t));
-    for (std::size_t arm = 0; arm < sums.size(); ++arm) {
-      const auto random = Draws<double>::from(Stream<double>::at(1, 0, Purpose::score, arm, 0));
-      if constexpr (has_weight<Rule>) {
-        digest.add(rule.weight(terms(arm), shared));
-      } else if constexpr (has_perturbed_score<Rule>) {
-        digest.add(rule.perturbed_score(terms(arm), shared, random.normal.first));
-      } else if constexpr (has_sampled_score<Rule>) {
-        digest.add(rule.sampled_score(terms(arm), shared, random));
-      } else {
-        digest.add(score_of(rule, terms(arm), shared) -
-                   (Number<TermsOf<Rule, double>> ? 0 : shift));
-      }
-    }
+    const auto scores = game.scores(t, t);
+    for (std::size_t arm = 0; arm < game.arms; ++arm)
+      digest.add(scores[arm] - (has_units ? shift : 0));
   }
   const Forgetting memory = forgetting_of(rule);
   for (const double setting :
@@ -123,9 +108,11 @@ PULLARM_COLD void add_scores(Digest& digest, const Rule& rule, const Problem& pr
 template <StatefulRule Rule>
 PULLARM_COLD void add_choices(Digest& digest, Rule rule, const Problem& problem, double shift) {
   const double span = problem.rewards.known() ? problem.rewards.span() : 1;
+  std::vector<std::uint32_t> order(problem.arms);
+  Engine(2).permute(order, order.size());
   Engine engine(1);
   for (std::uint64_t t = 1; t <= std::min<std::uint64_t>(problem.horizon.value_or(1), 5000); ++t) {
-    const std::size_t arm = rule.select(t, engine);
+    const std::size_t arm = selection_of(rule, t, engine, order);
     if (arm >= problem.arms) return;
     digest.add(static_cast<double>(arm));
     rule.update(arm, shift + (engine.uniform() * static_cast<double>(2 + arm % 3) < 1 ? span : 0));

@@ -1,0 +1,106 @@
+// What a rule declares is tried before it is relied on.
+#include <pullarm/policies/built_in_list.hpp>
+#include <pullarm/policies/sliding_window.hpp>
+
+#include "support/checks.hpp"
+#include "support/live.hpp"
+
+using namespace pullarm;
+using namespace pullarm::test;
+
+namespace {
+
+/// Every promise is true of it unless a fault is chosen.
+struct Promising {
+  enum class Fault : std::uint8_t { none, falls, falls_late, variance, clock, prior };
+  Fault fault = Fault::none;
+
+  struct Rule {
+    static constexpr bool rising_score = true, ignores_variance = true, starts_from_prior = true;
+    Fault fault;
+
+    MeanAndBonus<double> arm_terms(const ArmStats<double>& arm) const {
+      const double spread = fault == Fault::variance && arm.pulls > 0 ? arm.variance() : 0;
+      return {fault == Fault::prior ? arm.mean() : arm.sum / (arm.pulls + 1),
+              (1 + spread) / std::sqrt(arm.pulls + 1)};
+    }
+    double clock_term(double t) const {
+      if (fault == Fault::falls || (fault == Fault::falls_late && t > 5000)) return 1 / t;
+      return std::sqrt(std::log(t));
+    }
+    bool ignores_clock() const { return fault == Fault::clock; }
+  };
+  Rule bind(const Problem& /*problem*/) const { return {fault}; }
+};
+
+/// It does not declare depends_on_order.
+struct Tallying {
+  enum class Reads : std::uint8_t { reward, first_hundred, above_shift };
+  Reads reads;
+
+  struct Rule {
+    Reads reads;
+
+    double tally(const Observation<double>& seen) const {
+      if (reads == Reads::above_shift) return seen.above_shift;
+      return reads == Reads::reward || seen.earlier_pulls < 100 ? seen.reward : 0;
+    }
+    static double arm_terms(const ArmStats<double, double>& arm) { return arm.tally / arm.pulls; }
+  };
+  Rule bind(const Problem& /*problem*/) const { return {reads}; }
+};
+
+}  // namespace
+
+TEST_CASE("a false promise is refused by name, by the simulator and by an agent") {
+  using enum Promising::Fault;
+  const auto simulate = [](Promising::Fault fault, std::uint64_t horizon) {
+    return Simulator{Promising{fault}, BernoulliArms{0.3, 0.6}}.run(
+        {.horizon = horizon, .runs = 4});
+  };
+  CHECK(simulate(none, 10'000).best_arm_share().mean > 0.9);
+  // It is true of every round that is played.
+  CHECK(simulate(falls_late, 4000) == simulate(none, 4000));
+  for (const auto& pair : {std::pair{falls, "rising_score"},
+                           {falls_late, "rising_score"},
+                           {variance, "ignores_variance"},
+                           {Promising::Fault::clock, "ignores_clock"},
+                           {prior, "starts_from_prior"}}) {
+    CHECK_REFUSED(simulate(pair.first, 10'000), pair.second);
+    CHECK_REFUSED(AnyAgent(Promising{pair.first}, {.arms = 2}), pair.second);
+  }
+}
+
+TEST_CASE("a tally that depends on order is found out when it would forget or merge") {
+  using enum Tallying::Reads;
+  const AgentOptions coins{.arms = 2, .rewards = {0, 1}};
+  CHECK(AnyAgent(Tallying{reward}, coins).fork().size() == 2);
+  CHECK(AnyAgent(SlidingWindow{Tallying{reward}, 50U}, coins).size() == 2);
+
+  CHECK_REFUSED(AnyAgent(Tallying{first_hundred}, coins).fork(),
+                "this policy cannot fork or merge");
+  CHECK_REFUSED(AnyAgent(SlidingWindow{Tallying{first_hundred}, 50U}, coins), "earlier_pulls");
+
+  // With a range, every agent has the same shift.
+  CHECK(AnyAgent(Tallying{above_shift}, coins).fork().size() == 2);
+  CHECK_REFUSED(AnyAgent(Tallying{above_shift}, {.arms = 2}).fork(), "cannot fork or merge");
+}
+
+TEST_CASE("every built-in policy passes the trial that it is spared") {
+  const Problem problems[] = {{2, 1000, {0, 1, 2}},
+                              {18, 10'000'000, {1, 5, 5}},
+                              {1000, 50'000, {1e9, 1e9 + 1}},
+                              {1, 10, {-1, 1}}};
+  for (const std::string& name : every_policy()) {
+    detail::visit_built_in(parse_policy(name), [&]<class P>(const P& policy) {
+      static_assert(detail::is_trusted<P>);
+      for (const Problem& problem : problems) {
+        INFO(name, " on ", problem.arms, " arms");
+        const auto rule = policy.bind(problem);
+        CHECK_NOTHROW(detail::try_promises(rule, problem, problem.rewards.low()));
+        const auto [earlier, above] = detail::order_use_of(rule, problem, problem.rewards.low());
+        CHECK((earlier || above) == detail::DependsOnOrder<RuleOf<P>>);
+      }
+    });
+  }
+}
