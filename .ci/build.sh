@@ -10,6 +10,10 @@ build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libcsv-dev libfm
   nlohmann-json3-dev libcli11-dev doctest-dev librapidcheck-dev librandom123-dev libbenchmark-dev)
 figure_packages=(gnuplot-nox fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)
+packaging_packages=(git pkgconf dpkg-dev file)
+sanitize_packages=(clang-14 libclang-rt-14-dev)
+# Other versions format and lint differently.
+lint_packages=(git clang-format-14 clang-tidy-14 python3-venv)
 
 # Fails if a package is missing and cannot be installed. Without apt it leaves that to the build.
 install_packages() {

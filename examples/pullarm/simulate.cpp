@@ -129,7 +129,7 @@ std::vector<Pass> passes_for(const std::vector<std::uint64_t>& horizons,
 }
 
 auto planner_for(const SimulateRequest& request, const AnyArms& arms, const BackEnds& back_ends) {
-  if (request.device == "cpu") return &plan_built_in;
+  if (request.device == "cpu") return &plan_built_in<>;
   if (back_ends.cuda == nullptr) {
     throw std::runtime_error(
         "--device cuda: this build has no CUDA back end, and so no device; build it where there "

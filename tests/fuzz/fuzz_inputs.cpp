@@ -118,7 +118,7 @@ void load_and_use(std::string_view text, const P& policy) {
 void read_agent(unsigned char mode, std::string_view text) {
   if (mode % 3 == 0) return load_and_use(text, Auto{});
   if (mode % 3 == 1) return load_and_use(text, Exp3{});
-  load_and_use(text, Forgetful<Ucb1>{.window = 20});
+  load_and_use(text, Forgetful<Ucb1>{.how = {.window = 20}});
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ std::vector<std::uint32_t> late_choices(const Rule& rule, std::uint64_t first, s
   for (std::uint64_t t = 1; t <= 300; ++t) {
     const Turn<Real> turn{1, runs, t};
     const auto mixture = state.mixture(PlainOrder{}, offer, state.clock(t), turn);
-    NumberOps<Real>::store_whole(&slots[(t - 1) * width], state.draw(mixture, arms, offer, turn));
+    NumberOps<Real>::store_whole(&slots[(t - 1) * width], state.draw(mixture, arms, offer));
     state.feedback().await({&slots[(t - 1) * width]}, 1);
     if (t <= delay) continue;
     const RowPerLane due{&slots[(t - 1 - delay) * width]};

@@ -83,7 +83,7 @@ void check_grid(const std::string& experiment, const std::string& policy,
 
 }  // namespace
 
-#define EXPERIMENT(name) TEST_CASE(name* doctest::test_suite("experiments") * doctest::skip())
+#define EXPERIMENT(name) TEST_CASE((name)*doctest::test_suite("experiments") * doctest::skip())
 
 EXPERIMENT("headline_test") {
   const std::vector<Record> rows = table("headline_test/headlines", 4);

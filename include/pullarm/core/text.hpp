@@ -27,7 +27,7 @@ inline std::pair<std::string_view, std::string_view> cut(std::string_view text,
 }
 
 /// Trimmed pieces, empty ones included. Empty text has none.
-inline std::vector<std::string_view> split(std::string_view text, char separator) {
+PULLARM_ON_USE std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (std::size_t from = 0; !text.empty() && from <= text.size();) {
     const std::size_t to = std::min(text.find(separator, from), text.size());

@@ -28,6 +28,7 @@ struct Mixture {
   Real uniform;
   Real favourite{0.0};
   Real total_weight{1.0};
+  TwoDraws<Real> random{Real(1.0), Real(0.0)};  ///< Whether to play uniformly, and which slot.
   bool is_a_draw = false;  ///< The favourite is one draw from a law that has no closed form.
 
   PULLARM_INLINE Mask<Real> has_usable_weights() const {
@@ -35,32 +36,32 @@ struct Mixture {
   }
 
   template <class Offer>
-  PULLARM_INLINE Real draw(const Offer& offer, const Turn<Real>& turn) const {
-    if (!math::any<Real>(uniform > 0.0)) return favourite;
-    return or_uniform(favourite, offer, turn.stream(Purpose::choice).uniforms());
+  PULLARM_INLINE Real draw(const Offer& offer) const {
+    return or_uniform(favourite, offer);
   }
 
   /// The weights are laid end to end, and a point is drawn along them.
   template <class Offer, class WeightOf>
-  PULLARM_INLINE Real draw(const Offer& offer, const Turn<Real>& turn, std::size_t slots,
-                           WeightOf weight_of) const {
-    if (!math::any<Real>(favourite < 0.0)) return draw(offer, turn);
-    const TwoDraws<Real> random = turn.stream(Purpose::choice).uniforms();
+  PULLARM_INLINE Real draw(const Offer& offer, std::size_t slots, WeightOf weight_of) const {
+    if (!math::any<Real>(favourite < 0.0)) return draw(offer);
     const Real point = random.second * total_weight;
     Real passed(0.0);
-    Real slot(0.0);
     Real found(0.0);
-    for (std::size_t index = 0; index < slots; ++index, slot += 1.0) {
-      const Real weight = weight_of(Row{index});
-      found = math::select((passed <= point) && (weight > 0.0), slot, found);
-      passed += weight;
-      if (lanes<Real> == 1 && !math::any<Real>(passed <= point)) break;
+    for (std::size_t slot = 0; slot + 1 < slots; ++slot) {
+      passed += weight_of(Row{slot});
+      if (lanes<Real> == 1 && math::any<Real>(passed > point)) break;
+      found += math::indicator<Real>(passed <= point);
     }
-    return or_uniform(math::select(favourite < 0.0, found, favourite), offer, random);
+    if constexpr (lanes<Real> == 1) {
+      // A rounding must not carry it past the last arm that is on offer.
+      while (found > 0 && !offer.has(static_cast<std::uint32_t>(found))) found -= 1;
+    }
+    return or_uniform(math::select(favourite < 0.0, found, favourite), offer);
   }
 
   template <class Offer>
   PULLARM_INLINE Real chance_of(RowPerLane slots, const Offer& offer, const Real& weight) const {
+    if (!math::any<Real>(favourite >= 0.0)) return chance(weight, total_weight, offer);
     const Real slot = NumberOps<Real>::generate(
         [&](std::size_t lane) { return static_cast<double>(slots.index[lane]); });
     const Real own =
@@ -76,8 +77,8 @@ struct Mixture {
 
  private:
   template <class Offer>
-  PULLARM_INLINE Real or_uniform(const Real& slot, const Offer& offer,
-                                 const TwoDraws<Real>& random) const {
+  PULLARM_INLINE Real or_uniform(const Real& slot, const Offer& offer) const {
+    if (lanes<Real> == 1 && !math::any<Real>(random.first < uniform)) return slot;
     return math::select(random.first < uniform, offer.at(random.second), slot);
   }
 };

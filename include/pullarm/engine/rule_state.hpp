@@ -102,28 +102,40 @@ class RuleState {
         return {0.0, static_cast<double>(static_cast<std::uint32_t>(now.t - 1))};
       }
     }
-    Mixture<PerRun> found{turn.floor};
     PerRun owed(double{no_slot});
-    if constexpr (may_owe) owed = owed_slot(order, offer, now, turn);
-    if (late && !math::any<PerRun>(owed < 0.0)) return {turn.floor, owed};
-
-    const double uniform = late ? turn.floor + (1 - turn.floor) * now.exploration : now.exploration;
-    found.uniform = PerRun(math::min(uniform, 1.0));
-    if (!(late || MayExplore<Rule>) || uniform < 1) {
-      bring_up_to_date(order, now);
-      if constexpr (has_weight<Rule>) {
-        found.favourite = PerRun(double{no_slot});
-        found.total_weight = weigh(offer, now);
-      } else {
-        found.favourite = best(offer, now, turn.stream(Purpose::score));
-        found.is_a_draw = DrawsScores<Rule>;
+    bool all_owe = false;
+    const bool some_may_owe = may_owe && might_owe(order);
+    if constexpr (may_owe) {
+      if (some_may_owe) [[unlikely]] {
+        owed = owed_slot(order, offer, now, turn);
+        all_owe = late && !math::any<PerRun>(owed < 0.0);
       }
     }
-    if constexpr (may_owe) {
-      found.uniform = math::select(owed < 0.0, found.uniform, turn.floor);
-      found.favourite = math::select(owed < 0.0, found.favourite, owed);
+    double uniform = now.exploration;
+    if constexpr (late) uniform = all_owe ? turn.floor : turn.floor + (1 - turn.floor) * uniform;
+    // Before the scores, which the processor can then work out while it waits for these.
+    TwoDraws<PerRun> random{PerRun(1.0), PerRun(0.0)};
+    if (has_weight<Rule> || ((late || MayExplore<Rule>)&&uniform > 0))
+      random = turn.stream(Purpose::choice).uniforms();
+    PerRun favourite(0.0);
+    PerRun total_weight(1.0);
+    const bool scored = !all_owe && (!(late || MayExplore<Rule>) || uniform < 1);
+    if (scored) {
+      bring_up_to_date(order, now);
+      if constexpr (has_weight<Rule>) {
+        favourite = PerRun(double{no_slot});
+        total_weight = inlined_if_simd<std::conditional_t<late, typename Layout::Lanes, double>>(
+            [&] { return scores_.weigh(rule_, offer, now); });
+      } else {
+        favourite = best(offer, now, turn.stream(Purpose::score));
+      }
     }
-    return found;
+    PerRun share(math::min(uniform, 1.0));
+    if (some_may_owe) [[unlikely]] {
+      share = math::select(owed < 0.0, share, turn.floor);
+      favourite = math::select(owed < 0.0, favourite, owed);
+    }
+    return {share, favourite, total_weight, random, DrawsScores<Rule> && scored};
   }
 
   /// Another draw of the favourite, after mixture().
@@ -132,12 +144,12 @@ class RuleState {
   }
 
   /// Each run's slot, give or take a fraction.
-  PULLARM_INLINE PerRun draw(const Mixture<PerRun>& mixture, std::size_t slots, const Offer& offer,
-                             const Turn<PerRun>& turn) const {
+  PULLARM_INLINE PerRun draw(const Mixture<PerRun>& mixture, std::size_t slots,
+                             const Offer& offer) const {
     if constexpr (has_weight<Rule>) {
-      return mixture.draw(offer, turn, slots, [this](Row slot) { return scores_.weight(slot); });
+      return mixture.draw(offer, slots, [this](Row slot) { return scores_.weight(slot); });
     } else if constexpr (late || MayExplore<Rule>) {
-      return mixture.draw(offer, turn);
+      return mixture.draw(offer);
     } else {
       return mixture.favourite;
     }
@@ -194,10 +206,12 @@ class RuleState {
  private:
   PULLARM_INLINE bool awaits_pool() const { return has_pool<Rule> && pooling_.chosen == 0; }
 
-  PULLARM_INLINE PerRun weigh(const Offer& offer, const Now& now) {
-    using Lanes = typename Layout::Lanes;
-    return inlined_if_simd<std::conditional_t<late, Lanes, double>>(
-        [&] { return scores_.weigh(rule_, offer, now); });
+  /// A quick test, which in most rounds spares the search.
+  template <class Order>
+  PULLARM_INLINE bool might_owe(const Order& order) {
+    if (sums_.take_untried_warning()) untried_.look_again();
+    return (!StartsFromPrior<Rule> && !untried_.none_among(order.size())) ||
+           (late && feedback_.outstanding() > 0);
   }
 
   /// An untried arm, or while the rewards give nothing to expect of an outstanding choice, the
@@ -206,12 +220,8 @@ class RuleState {
   PULLARM_INLINE PerRun owed_slot(const Order& order, const Offer& offer, const Now& now,
                                   const Turn<PerRun>& turn) {
     PerRun owed(double{no_slot});
-    if constexpr (!StartsFromPrior<Rule>) {
-      if (sums_.take_untried_warning()) untried_.look_again();
-      if (!untried_.none_among(order.size())) [[unlikely]] {
-        owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
-      }
-    }
+    if (!StartsFromPrior<Rule> && !untried_.none_among(order.size()))
+      owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
     if constexpr (late && (Spreads<Rule> || !StartsFromPrior<Rule>)) {
       const std::uint64_t outstanding = feedback_.outstanding();
       const Mask<PerRun> blind =

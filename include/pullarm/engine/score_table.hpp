@@ -41,7 +41,6 @@ class ScoreTable {
   void reset(const Rule& rule, std::size_t slots, bool restless) {
     shape_ = {rule, slots, restless};
     stretch_ = first_stretch(rule);
-    padded_ = false;
     terms_.resize(term_rows());
     kept_.resize(kept_rows());
     if constexpr (follows_leader) {
@@ -56,6 +55,7 @@ class ScoreTable {
       one_run_.ranked = false;
     }
     if (!keeps_scores()) stretch_.until = 0;
+    padded_ = false;
   }
 
   template <class Slot>
@@ -95,7 +95,8 @@ class ScoreTable {
         if (everyone && stretch_.covers(now.time) && one_run_.streak.holds(Layout::rounding))
           return static_cast<std::uint32_t>(one_run_.streak.leader);
       }
-      return inlined_if_simd<Lanes>([&] {
+      // Copies, so that a round that returned above has put neither in memory.
+      return inlined_if_simd<Lanes>([&, now, random, everyone] {
         const double slot = search(rule, offer, now, random);
         if constexpr (follows_leader) {
           if (everyone && (keeps_scores() || RisingScore<Rule>))

@@ -8,18 +8,18 @@ namespace pullarm::io {
 
 namespace detail {
 
-inline AnyAgent restore_any(SavedAgent saved) {
+PULLARM_ON_USE AnyAgent restore_any(SavedAgent saved) {
   return AnyAgent::restore(any_policy(parse_policy(saved.policy)), std::move(saved.state));
 }
 
 }  // namespace detail
 
-inline AnyAgent any_agent_from_json(std::string_view text) {
+PULLARM_ON_USE AnyAgent any_agent_from_json(std::string_view text) {
   return detail::restore_any(detail::read_agent(text));
 }
 
-inline AnyAgent load_any_agent(const std::filesystem::path& path) {
-  return detail::load_with(path, detail::restore_any);
+PULLARM_ON_USE AnyAgent load_any_agent(const std::filesystem::path& path) {
+  return detail::load_with(path, detail::restore_any<>);
 }
 
 }  // namespace pullarm::io

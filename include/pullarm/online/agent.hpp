@@ -332,12 +332,13 @@ class Agent {
 
   PULLARM_HOST_INLINE std::size_t select_from(const detail::Offer& offer) {
     const detail::ChoiceRequest request = request_for(offer);
-    const auto [slot, mixture] = model_->choose(request);
-    const std::size_t id = roster_.id_in(slot);
+    const detail::Choice choice = model_->choose(request);
+    const std::size_t id = roster_.id_in(choice.slot);
     if (options_.unreported) history_.advance(*model_, book_);
-    book_.select(
-        *model_, id,
-        model_->traits().weights_by_probability ? model_->chance_of(slot, mixture, request) : 1);
+    book_.select(*model_, id,
+                 model_->traits().weights_by_probability
+                     ? model_->chance_of(choice.slot, choice.mixture, request)
+                     : 1);
     return id;
   }
 

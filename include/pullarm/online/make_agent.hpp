@@ -4,10 +4,6 @@
 #include <pullarm/online/any_agent.hpp>
 #include <pullarm/policies/catalogue.hpp>
 
-#ifndef PULLARM_BUILTIN
-#include <pullarm/online/model/built_in_models.hpp>
-#endif
-
 namespace pullarm {
 
 namespace detail {
@@ -15,12 +11,16 @@ template <class Erased>
 Erased live_built_in(const BuiltInPolicy& policy);
 }
 
-inline AnyPolicy any_policy(const BuiltInPolicy& policy) {
+PULLARM_ON_USE AnyPolicy any_policy(const BuiltInPolicy& policy) {
   return detail::live_built_in<AnyPolicy>(policy);
 }
 
-inline AnyAgent make_agent(std::string_view policy, const AgentOptions& options) {
+PULLARM_ON_USE AnyAgent make_agent(std::string_view policy, const AgentOptions& options) {
   return {any_policy(parse_policy(policy)), options};
 }
 
 }  // namespace pullarm
+
+#ifndef PULLARM_BUILTIN
+#include <pullarm/online/model/built_in_models.hpp>
+#endif

@@ -2,11 +2,6 @@
 #pragma once
 #include <pullarm/policies/built_in_policy.hpp>
 
-// The target pullarm::builtin defines this, and compiles what these headers would.
-#ifndef PULLARM_BUILTIN
-#include <pullarm/policies/built_in_list.hpp>
-#endif
-
 namespace pullarm {
 
 namespace detail {
@@ -14,13 +9,13 @@ template <class Entry>
 std::vector<Entry> built_in_entries();
 }
 
-inline const std::vector<CatalogueEntry>& catalogue() {
+PULLARM_ON_USE const std::vector<CatalogueEntry>& catalogue() {
   static const auto entries = detail::built_in_entries<CatalogueEntry>();
   return entries;
 }
 
 /// Values are checked against their ranges later, when the policy is bound to a problem.
-inline BuiltInPolicy parse_policy(const PolicyText& parts) {
+PULLARM_ON_USE BuiltInPolicy parse_policy(const PolicyText& parts) {
   for (const CatalogueEntry& entry : catalogue()) {
     if (entry.name == parts.name) return entry.policy.with_keys(parts);
   }
@@ -29,8 +24,13 @@ inline BuiltInPolicy parse_policy(const PolicyText& parts) {
   refuse("the policy", "one of " + join(valid, ", "), in_quotes(parts.name));
 }
 
-inline BuiltInPolicy parse_policy(std::string_view text) {
+PULLARM_ON_USE BuiltInPolicy parse_policy(std::string_view text) {
   return parse_policy(PolicyText::split_from(text));
 }
 
 }  // namespace pullarm
+
+// The target pullarm::builtin defines this, and compiles what these headers would.
+#ifndef PULLARM_BUILTIN
+#include <pullarm/policies/built_in_list.hpp>
+#endif

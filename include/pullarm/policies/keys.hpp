@@ -57,7 +57,7 @@ struct PolicyText {
   std::string name;
   std::vector<Key> keys;
 
-  static PolicyText split_from(std::string_view text) {
+  PULLARM_ON_USE static PolicyText split_from(std::string_view text) {
     const auto [name, settings] = cut(text, ":");
     PolicyText parts{std::string(name), {}};
     for (const std::string_view setting : split(settings, ',')) {
@@ -108,8 +108,8 @@ struct KeySetter {
   }
 };
 
-PULLARM_NOINLINE PULLARM_COLD inline PolicyText sorted_text(std::string name,
-                                                            const std::vector<Key>& keys) {
+PULLARM_ON_USE PULLARM_NOINLINE PULLARM_COLD PolicyText sorted_text(std::string name,
+                                                                    const std::vector<Key>& keys) {
   PolicyText text{std::move(name), {}};
   for (const Key& key : keys) {
     const auto later = std::find_if(text.keys.begin(), text.keys.end(),

@@ -12,8 +12,9 @@
 namespace pullarm {
 
 /// On the CPU.
-inline Plan plan_built_in(const BuiltInPolicy& policy, const std::shared_ptr<const AnyArms>& arms,
-                          const RunOptions& options) {
+PULLARM_ON_USE Plan plan_built_in(const BuiltInPolicy& policy,
+                                  const std::shared_ptr<const AnyArms>& arms,
+                                  const RunOptions& options) {
   using detail::plan_in_part;
   constexpr std::array parts{plan_in_part<0>, plan_in_part<1>, plan_in_part<2>, plan_in_part<3>};
   static_assert(parts.size() == detail::built_in_parts);
@@ -21,7 +22,7 @@ inline Plan plan_built_in(const BuiltInPolicy& policy, const std::shared_ptr<con
 }
 
 /// Each string is a policy, or a sweep such as "ucb1:scale=0.1..1/0.1". It is also the label.
-inline void add_built_in(Study<AnyArms>& study, const std::vector<std::string>& policies) {
+PULLARM_ON_USE void add_built_in(Study<AnyArms>& study, const std::vector<std::string>& policies) {
   for (const std::string& text : policies) {
     for (const Cell& cell : expand_sweep(text)) {
       const auto planner = [policy = parse_policy(cell.policy)](
@@ -34,7 +35,7 @@ inline void add_built_in(Study<AnyArms>& study, const std::vector<std::string>& 
   }
 }
 
-inline Study<AnyArms> study_of(AnyArms arms, const std::vector<std::string>& policies) {
+PULLARM_ON_USE Study<AnyArms> study_of(AnyArms arms, const std::vector<std::string>& policies) {
   Study<AnyArms> study{std::move(arms)};
   add_built_in(study, policies);
   return study;

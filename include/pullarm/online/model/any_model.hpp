@@ -10,8 +10,8 @@ namespace pullarm {
 class AnyPolicy {
  public:
   template <FormulaPolicy P>
-  requires ExplainedFormulaPolicy<P> AnyPolicy(
-      const P& policy)  // NOLINT(google-explicit-constructor): converts as std::function does
+  // NOLINTNEXTLINE(google-explicit-constructor): converts as std::function does
+  requires ExplainedFormulaPolicy<P> AnyPolicy(const P& policy)
       : policy_(detail::erased(policy)),
         make_(make<P>),
         learns_(!detail::IgnoresRewards<RuleOf<P>>) {}

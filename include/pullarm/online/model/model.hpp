@@ -162,7 +162,7 @@ class Model final : public ModelInterface {
     const Mixture<double> mixture =
         state_.mixture(request.roster, request.offer, state_.clock(next_round()), turn);
     if (has_weight<Rule> && !mixture.has_usable_weights()) refuse_nan_score();
-    const double slot = state_.draw(mixture, request.roster.size(), request.offer, turn);
+    const double slot = state_.draw(mixture, request.roster.size(), request.offer);
     return {static_cast<std::uint32_t>(slot), mixture};
   }
 

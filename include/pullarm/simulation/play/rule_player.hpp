@@ -65,7 +65,7 @@ class RulePlayer {
   PULLARM_INLINE void select(const Now& now, std::uint32_t* slots) {
     const Turn<Real> turn{seed_, order_.runs(), now.t};
     const Mixture<Real> mixture = state_.mixture(order_, everyone_, now, turn);
-    const Real slot = state_.draw(mixture, order_.size(), everyone_, turn);
+    const Real slot = state_.draw(mixture, order_.size(), everyone_);
     // A lone run mostly repeats its choice. As a branch, that lets the processor start on the pull
     // while the scores are still being compared.
     if (!alone_ || lanes_of(slot)[0] != slots[0]) NumberOps<Real>::store_whole(slots, slot);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <pullarm/numeric/number.hpp>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -17,7 +18,8 @@ struct Block {
   std::uint32_t revision = 0;          ///< Of the rule that played the runs.
 
   /// Adds zeroed rows for some runs, and gives the first of them.
-  double* add_runs(std::size_t first, std::size_t count, std::size_t figures_a_run) {
+  PULLARM_NOINLINE double* add_runs(std::size_t first, std::size_t count,
+                                    std::size_t figures_a_run) {
     for (std::size_t run = first; run < first + count; ++run) runs.push_back(run);
     figures.resize(runs.size() * figures_a_run);
     return &figures[(runs.size() - count) * figures_a_run];
@@ -25,7 +27,7 @@ struct Block {
 
   /// The plan with the revision above it, the three lengths, then the three lists. Checkpoints
   /// store this layout.
-  void append_to(std::vector<std::uint64_t>& words) const {
+  PULLARM_ON_USE void append_to(std::vector<std::uint64_t>& words) const {
     words.insert(words.end(),
                  {plan | std::uint64_t{revision} << 32, runs.size(), figures.size(), pulls.size()});
     words.insert(words.end(), runs.begin(), runs.end());
@@ -34,7 +36,7 @@ struct Block {
   }
 
   /// Takes a block off the front of what append_to wrote.
-  static Block take_from(std::span<const std::uint64_t>& words) {
+  PULLARM_ON_USE static Block take_from(std::span<const std::uint64_t>& words) {
     const auto take = [&](std::uint64_t count) {
       if (count > words.size()) throw std::invalid_argument("a block of runs is cut short");
       const auto taken = words.first(count);

@@ -13,7 +13,8 @@ class Result {
   using Round = std::optional<std::uint64_t>;  ///< A reported round; the last if left out.
 
   /// All zeros, for a back end to fill.
-  Result(const RunOptions& options, std::vector<std::uint64_t> reported_rounds, std::size_t arms)
+  PULLARM_COLD Result(const RunOptions& options, std::vector<std::uint64_t> reported_rounds,
+                      std::size_t arms)
       : rounds_(std::move(reported_rounds)),
         runs_(options.runs),
         seed_(options.seed),

@@ -30,7 +30,7 @@ inline std::vector<Job> jobs_left(std::span<const Plan> plans,
       jobs.cut(plan, first, end);
     }
   }
-  return jobs.own();
+  return {jobs.own().begin(), jobs.own().end()};
 }
 
 inline std::vector<Result> restore_and_play(std::span<const Plan> plans,

@@ -39,18 +39,19 @@ class JobCutter {
       return std::min(end, first + batches * part / parts * width);
     };
     for (std::size_t part = 0; part < parts; ++part) {
-      if (share_.takes(dealt_++))
-        own_.push_back({plan, start(part), start(part + 1) - start(part)});
+      if (!share_.takes(dealt_++)) continue;
+      own_.resize(own_.size() + 1);
+      own_[own_.size() - 1] = {plan, start(part), start(part + 1) - start(part)};
     }
   }
 
-  const std::vector<Job>& own() const { return own_; }
+  std::span<const Job> own() const { return {own_.data(), own_.size()}; }
 
  private:
   std::span<const Plan> plans_;
   WorkerShare share_;
   std::size_t sharing_, dealt_ = 0;
-  std::vector<Job> own_;
+  HeapArray<Job> own_;
 };
 
 }  // namespace pullarm::detail

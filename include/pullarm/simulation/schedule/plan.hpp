@@ -54,7 +54,7 @@ struct Plan {
   Plan() = default;
   PULLARM_NOINLINE Plan(Plan&&) = default;
   Plan& operator=(Plan&&) = default;
-  PULLARM_NOINLINE ~Plan() = default;
+  PULLARM_NOINLINE PULLARM_COLD ~Plan() = default;
 };
 
 namespace detail {

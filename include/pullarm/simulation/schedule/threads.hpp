@@ -37,7 +37,7 @@ inline void play_on_threads(std::span<const Plan> plans, std::span<const Job> jo
                             Monitor& monitor, const BlockSink& finished) {
   using Time = std::chrono::steady_clock;
   std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const auto work = [&]() PULLARM_COLD {
     for (std::size_t job = next++; job < jobs.size() && !monitor.failed();) {
       const Plan& plan = plans[jobs[job].plan];
       Block block{.plan = jobs[job].plan,

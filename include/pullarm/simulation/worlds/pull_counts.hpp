@@ -41,7 +41,7 @@ class PullCounts {
 
   const RunGroup& group_;
   Rewards rewards_;
-  std::vector<std::uint64_t> pulls_;
+  HeapArray<std::uint64_t> pulls_;
 };
 
 }  // namespace pullarm::detail
