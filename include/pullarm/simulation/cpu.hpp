@@ -22,7 +22,8 @@ struct Cpu {
     using namespace detail;
     using Rule = RuleOf<P>;
     Plan plan;
-    const Rule& rule = bind_policy(plan, policy, bind_arms(plan, arms, options), options);
+    const Problem problem = bind_arms(plan, arms, options);
+    const Rule& rule = bind_policy(plan, policy, problem, options);
     if constexpr (StatefulRule<Rule>) {
       play_with<StatefulPlayer<Rule>, Rule, A>(plan);
       size_up(plan, 2 * sizeof(double), 0);

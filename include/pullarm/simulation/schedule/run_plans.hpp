@@ -8,8 +8,8 @@ namespace pullarm {
 
 /// One result for each plan, on every rank. An exception on any thread or rank stops the rest and
 /// reaches the caller.
-PULLARM_ON_USE std::vector<Result> run_plans(std::span<const Plan> plans,
-                                             const RunOptions& options);
+PULLARM_ON_USE PULLARM_COLD std::vector<Result> run_plans(std::span<const Plan> plans,
+                                                          const RunOptions& options);
 
 /// Throws what run_plans would before its first round.
 PULLARM_ON_USE void check_plans(std::span<const Plan> plans, const RunOptions& options);

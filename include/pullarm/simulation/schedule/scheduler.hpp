@@ -12,7 +12,7 @@ void check_plans(std::span<const Plan> plans, const RunOptions& options) {
 }
 
 template <class>
-PULLARM_COLD std::vector<Result> run_plans(std::span<const Plan> plans, const RunOptions& options) {
+std::vector<Result> run_plans(std::span<const Plan> plans, const RunOptions& options) {
   if (options.ranks != nullptr) return options.ranks->run(plans, options);
   if (options.checkpoint != nullptr) return options.checkpoint->run(plans, options);
   detail::Workload work(plans, options);
