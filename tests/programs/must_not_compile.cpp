@@ -73,7 +73,7 @@ struct Mine {
   }
   static void update(std::size_t /*arm*/, double /*reward*/) {}
 #else
-  // Data and helpers may have any names.
+  // Data, and helpers with other parameters, may have any names.
   double weights = 0;
   static double scores(int count) { return count; }
 #endif

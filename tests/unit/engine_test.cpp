@@ -30,7 +30,8 @@ std::vector<std::uint32_t> late_choices(const Rule& rule, std::uint64_t first, s
   using State = RuleState<Rule, Layout, Rewarded::late>;
   using Real = typename State::PerRun;
   constexpr std::size_t width = lanes<Real>;
-  State state(rule, arms, 0, limits::horizon);
+  State state(rule, 0, 0, limits::horizon);
+  state.rebind(rule, arms, arms, limits::horizon);
   const auto offer = Layout::everyone(arms);
   const auto runs =
       NumberOps<Real>::generate_bits([&](std::uint64_t lane) { return first + lane; });

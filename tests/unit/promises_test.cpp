@@ -50,7 +50,43 @@ struct Tallying {
   Rule bind(const Problem& /*problem*/) const { return {reads}; }
 };
 
+/// Its tables end at the horizon, as a Gittins index's would.
+struct LooksUp {
+  struct Terms {
+    double mean, width;
+    Terms() = default;
+    Terms(double its_mean, double its_width) : mean(its_mean), width(its_width) {}
+  };
+  struct Rule {
+    static constexpr bool ignores_variance = true, costly_rising_score = true;
+    std::vector<double> roots;
+
+    double root(double count) const { return roots.at(static_cast<std::size_t>(count)); }
+    double tally(const Observation<double>& seen) const { return 0 * root(seen.earlier_pulls); }
+    Terms arm_terms(const ArmStats<double, double>& arm) const {
+      return {arm.mean(), 0.1 / root(arm.pulls)};
+    }
+    double clock_term(double t) const { return root(t); }
+    static double bonus(const Terms& arm, double clock) { return arm.width * clock; }
+  };
+  static Rule bind(const Problem& problem) {
+    Rule rule;
+    for (std::uint64_t count = 0; count <= *problem.horizon; ++count)
+      rule.roots.push_back(std::sqrt(count));
+    return rule;
+  }
+};
+
 }  // namespace
+
+TEST_CASE("neither the trial nor a bound goes past the horizon or the window") {
+  for (const std::uint64_t horizon : {1U, 4U, 100U, 1000U, 2000U}) {
+    CHECK_NOTHROW(
+        Simulator(LooksUp{}, BernoulliArms{0.3, 0.5, 0.7}).run({.horizon = horizon, .runs = 2}));
+  }
+  AnyAgent agent(SlidingWindow{LooksUp{}, 100U}, {.arms = 3, .rewards = {0, 1}});
+  CHECK(play(agent, BernoulliArms{0.3, 0.5, 0.7}, 50).size() == 50);
+}
 
 TEST_CASE("a false promise is refused by name, by the simulator and by an agent") {
   using enum Promising::Fault;
@@ -79,7 +115,7 @@ TEST_CASE("a tally that depends on order is found out when it would forget or me
 
   CHECK_REFUSED(AnyAgent(Tallying{first_hundred}, coins).fork(),
                 "this policy cannot fork or merge");
-  CHECK_REFUSED(AnyAgent(SlidingWindow{Tallying{first_hundred}, 50U}, coins), "earlier_pulls");
+  CHECK_REFUSED(AnyAgent(SlidingWindow{Tallying{first_hundred}, 500U}, coins), "earlier_pulls");
 
   // With a range, every agent has the same shift.
   CHECK(AnyAgent(Tallying{above_shift}, coins).fork().size() == 2);

@@ -6,8 +6,8 @@
 namespace pullarm::detail {
 
 // A member counts as misspelt only if it could be called as the real one would be, and the real one
-// is missing. So a rule's own data and helpers may have any names.
-#define PULLARM_CALLS(member, arguments) (requires(const Rule rule) { rule.member arguments; })
+// is missing. So a rule's own data, and helpers with other parameters, may have any names.
+#define PULLARM_CALLS(member, arguments) (requires(Rule rule) { rule.member arguments; })
 #define PULLARM_HOOK(hook, arguments, a, b, c, d)                                         \
   static_assert(                                                                          \
       has_##hook<Rule> || !(PULLARM_CALLS(a, arguments) || PULLARM_CALLS(b, arguments) || \
@@ -51,9 +51,6 @@ constexpr bool check_spellings() {
   PULLARM_PROMISE(ignores_variance, ignore_variance, ignoresVariance, ignores_variances)
   PULLARM_PROMISE(starts_from_prior, start_from_prior, startsFromPrior, starts_from_priors)
   PULLARM_PROMISE(depends_on_order, depend_on_order, dependsOnOrder, order_dependent)
-  static_assert(
-      has_exploration<Rule> || !requires(const P policy) { policy.exploration(1.0); },
-      "pullarm: exploration belongs in the rule that bind returns, not in the policy");
   return true;
 }
 
@@ -65,15 +62,15 @@ constexpr bool check_spellings() {
 /// The engine stores these as lists of numbers, and a saved agent writes them down as such.
 template <class Rule, Number Real>
 constexpr bool check_fields() {
-  static_assert(
-      MadeOf<TallyOf<Rule, Real>, Real>,
-      "pullarm: tally must return a Real or a plain struct of Reals, with no float or int");
-  static_assert(
-      MadeOf<TermsOf<Rule, Real>, Real>,
-      "pullarm: arm_terms must return a Real or a plain struct of Reals, with no float or int");
-  static_assert(
-      MadeOf<PoolOf<Rule, double>, double>,
-      "pullarm: pool must return a Real or a plain struct of Reals, with no float or int");
+  static_assert(MadeOf<TallyOf<Rule, Real>, Real>,
+                "pullarm: tally must return a Real or a plain struct of Reals, with no float, int "
+                "or other constructor");
+  static_assert(MadeOf<TermsOf<Rule, Real>, Real>,
+                "pullarm: arm_terms must return a Real or a plain struct of Reals, with no float, "
+                "int or other constructor");
+  static_assert(MadeOf<PoolOf<Rule, double>, double>,
+                "pullarm: pool must return a Real or a plain struct of Reals, with no float, int "
+                "or other constructor");
   return true;
 }
 

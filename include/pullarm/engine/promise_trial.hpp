@@ -35,6 +35,12 @@ inline Observation<double> made_up_reward(const Problem& problem, double shift, 
   return {reward, reward - shift, 0, 0.4, 0.3, 1};
 }
 
+/// The rule is given no round and no count of pulls that a real game could not reach, since it may
+/// look them up in a table.
+inline std::uint64_t last_round_in(const Problem& problem) {
+  return problem.horizon.value_or(1'000'000'000);
+}
+
 /// What a tally reads that makes it wrong to forget or to merge.
 struct OrderUse {
   bool earlier_pulls = false, above_shift = false;
@@ -50,10 +56,11 @@ PULLARM_COLD OrderUse order_use_of(const Rule& rule, const Problem& problem, dou
       }
       return false;
     };
+    const double most_pulls = time_of(rule, last_round_in(problem));
     for (const double share : {0.0, 0.3, 0.7, 1.0}) {
       const Observation<double> first = made_up_reward(problem, shift, share);
       Observation<double> other = first;
-      for (other.earlier_pulls = 1; other.earlier_pulls < 1e12;
+      for (other.earlier_pulls = 1; other.earlier_pulls < most_pulls;
            other.earlier_pulls += 1 + std::floor(other.earlier_pulls / 2))
         use.earlier_pulls = use.earlier_pulls || changes(first, other);
       other = first;
@@ -83,8 +90,9 @@ PULLARM_COLD void try_shortcuts(const MadeUpGame<Rule>& game, std::uint64_t firs
       if (ignores_clock(rule) && differ(timeless[arm], now[arm]))
         refuse_promise("ignores_clock", "its scores depend on the round");
       if (RisingScore<Rule> && clearly_below(now[arm], before[arm])) {
-        refuse_promise(CostlyRisingScore<Rule> ? "costly_rising_score" : "rising_score",
-                       "a score had fallen by round " + std::to_string(t));
+        refuse_promise(
+            CostlyRisingScore<Rule> ? "costly_rising_score or rising_score" : "rising_score",
+            "a score had fallen by round " + std::to_string(t));
       }
     }
     before = now;
@@ -106,18 +114,19 @@ PULLARM_COLD void try_promises(const Rule& rule, const Problem& problem, double 
       refuse_promise("starts_from_prior", "an arm with no pulls has a score of NaN");
   }
   if constexpr (IgnoresVariance<Rule> || RisingScore<Rule> || has_ignores_clock<Rule>) {
-    const std::uint64_t last = problem.horizon.value_or(1'000'000'000);
+    const std::uint64_t last = last_round_in(problem);
     Engine engine(1);
     // The arms pay low, anything and high. One reward comes first, and then more and more.
-    for (std::uint64_t copies = 1, pulls = problem.arms; pulls < last; copies *= 3) {
+    for (std::uint64_t copies = 1, pulls = problem.arms;; copies *= 3) {
       for (std::size_t arm = 0; arm < game.arms; ++arm) {
         const double share = std::pow(engine.uniform(), std::array{3.0, 1.0, 0.3}[arm]);
         const std::uint64_t count = 1 + (copies - 1) / (1 + engine.below(20));
+        pulls += copies > 1 ? count : 0;
+        if (static_cast<double>(pulls) >= time_of(rule, last)) return;
         Observation<double> seen = made_up_reward(problem, shift, share);
         seen.earlier_pulls = game.sums[arm].pulls();
         game.sums[arm] =
             game.sums[arm] + Game::ArmSums::of(rule, seen) * static_cast<double>(count);
-        pulls += copies > 1 ? count : 0;
       }
       try_shortcuts(game, pulls + 1, last);
     }

@@ -38,24 +38,23 @@ class RuleState {
   using Pool = PoolOf<Rule, PerRun>;
   using Now = RoundClock<ClockOf<Rule>>;
 
-  /// It will be given at most `horizon` rewards.
+  /// It will be given at most `horizon` rewards. Under late feedback, rebind() then gives the arms.
   PULLARM_INLINE RuleState(const Rule& rule, std::size_t arms, double shift, std::uint64_t horizon,
                            const Storage& storage = {})
       : rule_(rule),
         shift_(shift),
         fixed_clock_(clock_of(rule, 1)),
         sums_(forgetting_of(rule), arms, horizon, storage),
-        scores_(rule, arms, sums_.discounts(), storage) {
-    if constexpr (late) feedback_.resize(arms);
-  }
+        scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage) {}
 
   /// For a new list of arms. Rows are only ever added.
-  void rebind(const Rule& rule, std::size_t rows, std::size_t slots) requires late {
+  void rebind(const Rule& rule, std::size_t rows, std::size_t slots,
+              std::uint64_t horizon) requires late {
     rule_ = rule;
     fixed_clock_ = clock_of(rule, 1);
     sums_.resize(rows);
     feedback_.resize(rows);
-    scores_.reset(rule, slots, sums_.discounts());
+    scores_.reset(rule, slots, sums_.discounts(), time_of(rule, horizon));
     start_over();
   }
 
@@ -120,8 +119,9 @@ class RuleState {
     PerRun favourite(0.0);
     PerRun total_weight(1.0);
     const bool scored = !all_owe && (!(late || MayExplore<Rule>) || uniform < 1);
+    // The simulator pools on time in any case, so that no run depends on the others in its batch.
+    if (scored || !late) bring_up_to_date(order, now);
     if (scored) {
-      bring_up_to_date(order, now);
       if constexpr (has_weight<Rule>) {
         favourite = PerRun(double{no_slot});
         total_weight = inlined_if_simd<std::conditional_t<late, typename Layout::Lanes, double>>(

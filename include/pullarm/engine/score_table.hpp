@@ -30,16 +30,16 @@ class ScoreTable {
 
  public:
   /// `restless` says that every arm changes in every round, which makes bounds useless.
-  PULLARM_INLINE ScoreTable(const Rule& rule, std::size_t slots, bool restless,
+  PULLARM_INLINE ScoreTable(const Rule& rule, std::size_t slots, bool restless, double last_time,
                             const Storage& storage)
-      : shape_(rule, slots, restless),
+      : shape_(rule, slots, restless, last_time),
         stretch_(first_stretch(rule)),
         terms_(storage, term_rows()),
         kept_(storage, kept_rows()) {}
 
   /// For another list of arms, all of which must then be refreshed.
-  void reset(const Rule& rule, std::size_t slots, bool restless) {
-    shape_ = {rule, slots, restless};
+  void reset(const Rule& rule, std::size_t slots, bool restless, double last_time) {
+    shape_ = {rule, slots, restless, last_time};
     stretch_ = first_stretch(rule);
     terms_.resize(term_rows());
     kept_.resize(kept_rows());
@@ -143,12 +143,14 @@ class ScoreTable {
   struct Shape {
     std::size_t slots, rows;
     bool timeless, restless;
+    double last_time;
 
-    PULLARM_INLINE Shape(const Rule& rule, std::size_t count, bool changes_throughout)
+    PULLARM_INLINE Shape(const Rule& rule, std::size_t count, bool changes_throughout, double end)
         : slots(count),
           rows((count + step - 1) / step),
           timeless(ignores_clock(rule)),
-          restless(changes_throughout) {}
+          restless(changes_throughout),
+          last_time(end) {}
   };
 
   /// Rounds for which bounds hold, and the clock terms of the first and the last of them.
@@ -232,6 +234,8 @@ class ScoreTable {
     const double least = keeps_bounds() && shape_.rows > 16 ? static_cast<double>(shape_.rows) : 16;
     stretch_.from = time;
     stretch_.until = time + least + time / 512;
+    // A rule's clock may mean nothing past its horizon, though an agent can be kept on.
+    if (time <= shape_.last_time) stretch_.until = math::min(stretch_.until, shape_.last_time);
     if constexpr (follows_leader) {
       stretch_.first = clock_of(rule, time);
       one_run_.streak.restart(one_run_.streak.leader);

@@ -13,25 +13,27 @@ PULLARM_INLINE std::size_t padded_bytes(std::size_t count) {
   return (count * sizeof(T) + 7) / 8 * 8;
 }
 
-/// Zeroed cache lines.
+/// Zeroed cache lines. No kernel has any, but nvcc asks that code shared with one could call these.
 class Lines {
  public:
   Lines() = default;
-  PULLARM_NOINLINE explicit Lines(std::size_t bytes) : lines_(count(bytes)) {}
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE explicit Lines(std::size_t bytes) : lines_(count(bytes)) {}
   PULLARM_NOINLINE Lines(const Lines&) = default;
   Lines(Lines&&) = default;
   Lines& operator=(Lines&&) = default;
   PULLARM_NOINLINE ~Lines() = default;
 
-  PULLARM_NOINLINE void resize(std::size_t bytes) { lines_.resize(count(bytes)); }
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void resize(std::size_t bytes) {
+    lines_.resize(count(bytes));
+  }
   void reserve(std::size_t bytes) { lines_.reserve(count(bytes)); }
-  void* data() const { return const_cast<Line*>(lines_.data()); }
+  PULLARM_INLINE void* data() const { return const_cast<Line*>(lines_.data()); }
 
  private:
   struct alignas(64) Line {
     std::byte bytes[64];
   };
-  static std::size_t count(std::size_t bytes) { return (bytes + 63) / 64; }
+  static PULLARM_INLINE std::size_t count(std::size_t bytes) { return (bytes + 63) / 64; }
 
   std::vector<Line> lines_;
 };
@@ -42,17 +44,18 @@ template <class T>
 class HeapArray {
  public:
   HeapArray() = default;
-  explicit HeapArray(std::size_t size) : lines_(size * sizeof(T)), size_(size) {}
+  PULLARM_HOST_DEVICE explicit HeapArray(std::size_t size)
+      : lines_(size * sizeof(T)), size_(size) {}
 
-  PULLARM_HOST_INLINE T* data() const { return static_cast<T*>(lines_.data()); }
-  PULLARM_HOST_INLINE T& operator[](std::size_t i) const {
-#ifdef _GLIBCXX_ASSERTIONS
+  PULLARM_INLINE T* data() const { return static_cast<T*>(lines_.data()); }
+  PULLARM_INLINE T& operator[](std::size_t i) const {
+#if defined(_GLIBCXX_ASSERTIONS) && !defined(__CUDA_ARCH__)
     if (i >= size_) __builtin_trap();
 #endif
     return data()[i];
   }
-  std::size_t size() const { return size_; }
-  void resize(std::size_t size) {
+  PULLARM_INLINE std::size_t size() const { return size_; }
+  PULLARM_HOST_DEVICE void resize(std::size_t size) {
     lines_.resize(size * sizeof(T));
     size_ = size;
   }

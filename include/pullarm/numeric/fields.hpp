@@ -54,10 +54,10 @@ constexpr bool takes_only(std::index_sequence<Field...> /*fields*/) {
 }
 
 /// A Real, or a struct whose every byte belongs to one, through any arrays and structs within it.
+/// If it has constructors, one must take just those Reals.
 template <class Record, class Real>
 concept MadeOf = std::same_as<Record, Real> || std::is_empty_v<Record> ||
-    (std::is_aggregate_v<Record>&& std::is_trivially_copyable_v<Record> &&
-     sizeof(Record) % sizeof(Real) == 0 &&
+    (std::is_trivially_copy_constructible_v<Record> && sizeof(Record) % sizeof(Real) == 0 &&
      takes_only<Record, Real>(std::make_index_sequence<field_count<Record, Real>>()));
 
 }  // namespace pullarm::detail

@@ -31,18 +31,18 @@
 #ifdef __CUDA_ARCH__
 #define PULLARM_ON_HOST(...)
 #define PULLARM_NOINLINE
+#define PULLARM_COLD
 #else
 #define PULLARM_ON_HOST(...) __VA_ARGS__
 #define PULLARM_NOINLINE __attribute__((noinline))
+// For code that runs once a simulation or less, which then compiles faster.
+#define PULLARM_COLD __attribute__((cold))
 #endif
 
 // A batch passed to a function that is not inlined goes through memory.
 #define PULLARM_HOST_INLINE __attribute__((always_inline)) inline
 #define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
 #define PULLARM_FLATTEN __attribute__((flatten))
-
-// For code that runs once a simulation or less. It compiles several times faster.
-#define PULLARM_COLD __attribute__((cold))
 
 // An inline function instantiates all that it calls even if nothing calls it. A template does not.
 #define PULLARM_ON_USE template <class = void>

@@ -64,7 +64,8 @@ class Model final : public ModelInterface {
 
   void rebind(const Problem& problem) override {
     const std::size_t ids = problem.names.size();
-    state_.rebind(policy_.bind(problem), ids, problem.arms);
+    state_.rebind(policy_.bind(problem), ids, problem.arms,
+                  problem.horizon.value_or(limits::horizon));
     while (extremes_.size() < 2 * ids) extremes_.insert(extremes_.end(), {no_reward, -no_reward});
   }
 
@@ -157,6 +158,12 @@ class Model final : public ModelInterface {
     state_.start_over();
   }
 
+// nvcc's pass for the device would find the engine, which kernels share, calling the roster.
+#ifdef __CUDA_ARCH__
+  Choice choose(const ChoiceRequest&) override;
+  void estimate_chances(const Mixture<double>&, const ChoiceRequest&) override;
+  double chance_of(std::uint32_t, const Mixture<double>&, const ChoiceRequest&) const override;
+#else
   PULLARM_HOST_INLINE Choice choose(const ChoiceRequest& request) override {
     const Turn<double> turn = turn_for(request);
     const Mixture<double> mixture =
@@ -187,6 +194,7 @@ class Model final : public ModelInterface {
                              ? mixture.chance(wins_[slot], draws, request.offer)
                              : state_.chance_of(mixture, RowPerLane{&slot}, request.offer));
   }
+#endif
 
   ModelState state() const override {
     ModelState state{revision_of<Rule>(), shift_, rewards_, steps_, restarted_, draws_, {},

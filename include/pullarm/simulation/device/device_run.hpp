@@ -92,22 +92,19 @@ class DeviceWorld {
   Fault fault_{};
 };
 
-template <class Rule, class Sampler, class Storage>
-struct DeviceRun {
-  using Player = RulePlayer<Rule, RunsInLanes<double, Storage>>;
-
-  BasicRunGroup<Storage> group;
-  Player player;
-  DeviceWorld<Sampler, Storage> world;
-  Recorder<Storage> recorder;
-
-  PULLARM_INLINE DeviceRun(const Rule& rule, const DeviceLaunch& launch, std::size_t run,
-                           const DeviceArms& arms, const GroupOutput& to, const Storage& storage)
-      : group(launch.seed, run, 1, launch.problem.arms, storage),
-        player(rule, group, 0, launch.problem.shift, launch.horizon, storage),
-        world(launch.problem, arms, group, storage),
-        recorder(group, launch.reporting, to, storage) {}
-};
+/// Makes one run's state, and calls use(player, world, recorder). As members of one struct they
+/// would point into it, and a kernel could then keep none of them in registers.
+template <class Sampler, class Rule, class Storage, class Use>
+PULLARM_INLINE void with_device_run(const Rule& rule, const DeviceLaunch& launch, std::size_t run,
+                                    const DeviceArms& arms, const GroupOutput& to,
+                                    const Storage& storage, Use use) {
+  const BasicRunGroup<Storage> group(launch.seed, run, 1, launch.problem.arms, storage);
+  RulePlayer<Rule, RunsInLanes<double, Storage>> player(rule, group, 0, launch.problem.shift,
+                                                        launch.horizon, storage);
+  DeviceWorld<Sampler, Storage> world(launch.problem, arms, group, storage);
+  Recorder<Storage> recorder(group, launch.reporting, to, storage);
+  use(player, world, recorder);
+}
 
 /// A kernel plays straight through. `Clock` gives each round's clock to a whole warp.
 template <class Clock>
@@ -121,20 +118,21 @@ struct WarpPace : Clock {
 template <class Rule, class Sampler, class Warp>
 PULLARM_INLINE void play_device_run(const DeviceLaunch& launch, const DeviceJob& job,
                                     std::size_t lane, std::byte* memory) {
-  using Run = DeviceRun<Rule, Sampler, Arena>;
   const bool reports = lane < job.runs;
   const std::size_t own = reports ? lane : job.runs - 1;
   double* const figures = job.figures + own * launch.reporting.figures_a_run();
-  Run run(*static_cast<const Rule*>(job.rule), launch, job.first_run + own,
-          job.arms[launch.problem.redrawn ? own : 0], {reports ? figures : nullptr, job.pulls},
-          {&memory, lane});
-  WarpPace<typename Warp::template Clock<typename Run::Player::Now>> pace;
-  play_to_horizon<1>(&run.player, 1, run.world, run.recorder, pace);
-  if (!reports) return;
-  run.recorder.add_pulls(run.world, typename Warp::Add{});
-  job.faults[lane] = run.world.fault();
-  if (run.world.fault().kind == Fault::Kind::none && run.player.met_nan(launch.horizon))
-    job.faults[lane].kind = Fault::Kind::nan_score;
+  const auto play = [&](auto& player, auto& world, auto& recorder) {
+    WarpPace<typename Warp::template Clock<RoundClock<ClockOf<Rule>>>> pace;
+    play_to_horizon<1>(&player, 1, world, recorder, pace);
+    if (!reports) return;
+    recorder.add_pulls(world, typename Warp::Add{});
+    job.faults[lane] = world.fault();
+    if (world.fault().kind == Fault::Kind::none && player.met_nan(launch.horizon))
+      job.faults[lane].kind = Fault::Kind::nan_score;
+  };
+  with_device_run<Sampler>(*static_cast<const Rule*>(job.rule), launch, job.first_run + own,
+                           job.arms[launch.problem.redrawn ? own : 0],
+                           {reports ? figures : nullptr, job.pulls}, Arena{&memory, lane}, play);
 }
 
 }  // namespace pullarm::detail

@@ -32,8 +32,8 @@ struct OnDevice {
       // The state's size is found by building one, so it cannot disagree with what a thread builds.
       const DeviceLaunch shape{
           options.seed, options.horizon, kernel.problem, {nullptr, 0, MetricSet(options)}};
-      PULLARM_ON_HOST(
-          DeviceRun<Rule, Sampler, Heap>(rule, shape, 0, {}, {}, {&kernel.bytes_a_warp}));
+      PULLARM_ON_HOST(with_device_run<Sampler>(rule, shape, 0, {}, {}, Heap{&kernel.bytes_a_warp},
+                                               [](const auto&...) {}));
       kernel.bytes_a_warp *= warp_size;
       return plan;
     } else {

@@ -1,5 +1,6 @@
-// What is measured of each run. A new metric is a name in Metric and a line in for_each_metric.
-// Results, rankings, tables, figures, checkpoints and the GPU all go by that list.
+// What is measured of each run. A new metric is a name in Metric and a line in for_each_metric,
+// with a member of RunTotals if it needs more than those there. Results, rankings, tables, figures,
+// checkpoints and the GPU all go by that list.
 #pragma once
 #include <bit>
 #include <pullarm/numeric/math.hpp>
@@ -77,13 +78,15 @@ class MetricSet {
   }
 
   /// Its place in a row of figures.
-  std::size_t position(Metric metric) const {
-    return static_cast<std::size_t>(std::popcount(bits_ & (bit_of(metric) - 1)));
+  PULLARM_INLINE std::size_t position(Metric metric) const {
+    std::size_t before = 0;
+    for (std::uint32_t rest = bits_ & (bit_of(metric) - 1); rest != 0; rest &= rest - 1) ++before;
+    return before;
   }
 
   PULLARM_INLINE void write(const RunTotals& run, double* row) const {
     for_each_metric(run, [&](const MetricInfo& info, double value) {
-      if (has(info.metric)) *row++ = value;
+      if (has(info.metric)) row[position(info.metric)] = value;
     });
   }
 
