@@ -33,7 +33,9 @@ target_compile_options(agent_threads PRIVATE -fsanitize=thread -O1 -g1)
 add_test(NAME agent_threads COMMAND bash -c "if setarch -R true; then setarch -R $0; else $0; fi"
   $<TARGET_FILE:agent_threads>)
 
-add_executable(allocations programs/allocations.cpp)
-target_link_libraries(allocations PRIVATE pullarm_own)
-add_test(NAME allocations COMMAND allocations)
-add_dependencies(test_programs agent_threads allocations)
+foreach(program allocations scalar_condition)
+  add_executable(${program} programs/${program}.cpp)
+  target_link_libraries(${program} PRIVATE pullarm_own)
+  add_test(NAME ${program} COMMAND ${program})
+endforeach()
+add_dependencies(test_programs agent_threads allocations scalar_condition)

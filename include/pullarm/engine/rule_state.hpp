@@ -254,8 +254,8 @@ class RuleState {
   }
 
   template <class Order>
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE void pool_again(const Order& order, std::uint64_t t,
-                                                       std::uint64_t settled) {
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void pool_again(
+      const Order& order, std::uint64_t t, std::uint64_t settled) {
     if constexpr (late) feedback_.find_typical(sums_.total(order));
     const auto load = [&](std::size_t slot) {
       const Row row = order.row_in(slot);

@@ -255,8 +255,9 @@ class ScoreTable {
     }
   }
 
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE void bound_rows(const Rule& rule, std::size_t first,
-                                                       std::size_t end) {
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void bound_rows(const Rule& rule,
+                                                                                std::size_t first,
+                                                                                std::size_t end) {
     for (std::size_t row = first; row < end; ++row)
       kept_.store(Row{row}, score_of(rule, terms_.load(Row{row}), stretch_.last));
   }

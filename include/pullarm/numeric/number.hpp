@@ -42,7 +42,16 @@
 // A batch passed to a function that is not inlined goes through memory.
 #define PULLARM_HOST_INLINE __attribute__((always_inline)) inline
 #define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
-#define PULLARM_FLATTEN __attribute__((flatten))
+
+// For AVX-512, GCC 12 and 16 can turn a loop's `flag ? a * b : b` into a masked multiply whose mask
+// is the bool itself, and so only the first lane. Every function that loops over a rule's batches
+// has this.
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define PULLARM_NO_IF_CONVERSION
+#else
+#define PULLARM_NO_IF_CONVERSION __attribute__((optimize("no-tree-loop-if-convert")))
+#endif
+#define PULLARM_FLATTEN __attribute__((flatten)) PULLARM_NO_IF_CONVERSION
 
 // An inline function instantiates all that it calls even if nothing calls it. A template does not.
 #define PULLARM_ON_USE template <class = void>
