@@ -44,9 +44,9 @@ subprocess.run(["cmake", "--build", work, "-j", str(os.cpu_count()), "--target",
 FIRST = {"policies": "*formulas*", "random": "*random_test*,*arms_test*", "numeric": "*random_test*",
          "statistics": "*agent_interval*",
          "arms": "*worked*,*/arms_test*,*changing*,*pull_variants*", "replay": "*worked*,*replay*",
-         "online": "*/agent_test*,*agent_merge*,*agent_file*,*agent_ledger*",
-         "engine": "*engine*,*promises*,*formulas*,*/agent_test*,*many_arms*,*changing*",
-         "io": "*table*,*replay_exports*,*movielens*",
+         "online": "*agent_outstanding*,*/agent_test*,*agent_merge*,*agent_file*,*agent_ledger*",
+         "engine": "*agent_outstanding*,*engine*,*promises*,*formulas*,*/agent_test*,*many_arms*,*changing*",
+         "io": "*table*,*replay*,*movielens*",
          "simulation": "*worked*,*device*,*result_test*,*sweep*,*changing*,*own_policy*",
          "core": "*result_test*,*formulas*,*changing*"}
 

@@ -148,3 +148,15 @@ TEST_CASE("a log of an agent's decisions reads straight back in") {
           4 * row.number("se"));
   }
 }
+
+TEST_CASE("times are ordered across the ends of hours, months and years") {
+  const Scratch scratch;
+  const std::string file = scratch.write("log.csv",
+                                         "timestamp,arm,reward\n2024-02-01 00:00:00,a,3\n"
+                                         "2023-12-31 23:59:59,b,0\n2024-01-31 10:00:00,a,2\n"
+                                         "2024-01-31 09:59:00,b,1\n");
+  double place = 0;
+  const Log log = io::read_log(file).log;
+  for (const LoggedEvent& event : log.events) CHECK(event.reward == place++);
+  CHECK(place == 4);
+}

@@ -173,3 +173,10 @@ TEST_CASE("gzip and UTF-16 give what the plain file does") {
   CHECK(Table(packed, by_variant + "y").summary() == "\U0001F600 a:150000:1 ");
   Table(packed.substr(0, packed.size() / 2), by_variant + "y").check_error("cut short");
 }
+
+TEST_CASE("an arm with a total's name is no subtotal for matching the one row above it") {
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      "gyms.csv", "gym,clicks,views\nIron Works,10,100\nTotal Gym,10,100\nFit Club,25,300\n");
+  CHECK(csv_from("arms --successes clicks --trials views --arms " + file).size() == 3);
+}

@@ -103,15 +103,17 @@ class RuleState {
     }
     PerRun owed(double{no_slot});
     bool all_owe = false;
-    const bool some_may_owe = may_owe && might_owe(order);
+    const bool some_may_owe = may_owe && might_owe(order, now);
     if constexpr (may_owe) {
       if (some_may_owe) [[unlikely]] {
         owed = owed_slot(order, offer, now, turn);
         all_owe = late && !math::any<PerRun>(owed < 0.0);
       }
     }
-    double uniform = now.exploration;
-    if constexpr (late) uniform = all_owe ? turn.floor : turn.floor + (1 - turn.floor) * uniform;
+    double uniform = all_owe ? 0 : now.exploration;
+    if (late && turn.floor > 0) [[unlikely]] {
+      uniform = turn.floor + (1 - turn.floor) * uniform;
+    }
     // Before the scores, which the processor can then work out while it waits for these.
     TwoDraws<PerRun> random{PerRun(1.0), PerRun(0.0)};
     if (has_weight<Rule> || ((late || MayExplore<Rule>)&&uniform > 0))
@@ -208,10 +210,10 @@ class RuleState {
 
   /// A quick test, which in most rounds spares the search.
   template <class Order>
-  PULLARM_INLINE bool might_owe(const Order& order) {
+  PULLARM_INLINE bool might_owe(const Order& order, const Now& now) {
     if (sums_.take_untried_warning()) untried_.look_again();
-    return (!StartsFromPrior<Rule> && !untried_.none_among(order.size())) ||
-           (late && feedback_.outstanding() > 0);
+    if (late && feedback_.outstanding() > 0) return true;
+    return StartsFromPrior<Rule> ? now.t == 1 : !untried_.none_among(order.size());
   }
 
   /// An untried arm, or while the rewards give nothing to expect of an outstanding choice, the

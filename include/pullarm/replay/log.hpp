@@ -100,9 +100,14 @@ struct Estimate {
   PULLARM_ON_USE void accept(double mean, double standard_error, double samples) {
     value = mean;
     se = standard_error;
-    const double margin = samples > 1 ? se * student_quantile(samples - 1, 0.025) : std::nan("");
+    const double margin = margin_of_error(samples);
     low = value - margin;
     high = value + margin;
+  }
+
+  // Out of line, so that the interval's ends are rounded alike whatever the compiler would fuse.
+  PULLARM_ON_USE PULLARM_NOINLINE double margin_of_error(double samples) const {
+    return samples > 1 ? se * student_quantile(samples - 1, 0.025) : std::nan("");
   }
 
   void reject(Status why, std::string words) {

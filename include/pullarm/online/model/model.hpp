@@ -240,8 +240,11 @@ class Model final : public ModelInterface {
 
   PULLARM_HOST_INLINE Turn<double> turn_for(const ChoiceRequest& request,
                                             std::uint64_t draw = 0) const {
-    return {request.options.seed, draw, request.round,
-            std::min(1.0, request.options.min_probability * request.offer.count()), least_ == top_};
+    Turn<double> turn{request.options.seed, draw, request.round, 0, least_ == top_};
+    if (request.options.min_probability > 0) [[unlikely]] {
+      turn.floor = std::min(1.0, request.options.min_probability * request.offer.count());
+    }
+    return turn;
   }
 
   void set_shift(const std::optional<double>& shift) {
