@@ -1,6 +1,7 @@
 // nvcc must refuse this. Left to itself, it would warn and build a kernel that skips arm_terms.
 #include <pullarm/arms/bernoulli_arms.hpp>
 #include <pullarm/simulation/cuda.hpp>
+#include <pullarm/simulation/simulator.hpp>
 
 struct Unmarked {
   struct Rule {
@@ -12,4 +13,6 @@ struct Unmarked {
   static Rule bind(const pullarm::Problem& /*problem*/) { return {}; }
 };
 
-int main() { pullarm::Cuda::plan(Unmarked{}, pullarm::BernoulliArms{0.5}, {.horizon = 1}); }
+int main() {
+  pullarm::Simulator{Unmarked{}, pullarm::BernoulliArms{0.5}, pullarm::Cuda{}}.run({.horizon = 1});
+}

@@ -2,6 +2,7 @@
 // first pulls go from slot 0 and ties go to the lowest slot, so no arm is favoured.
 #pragma once
 #include <algorithm>
+#include <pullarm/engine/storage.hpp>
 #include <pullarm/numeric/batch.hpp>
 #include <vector>
 
@@ -30,10 +31,10 @@ struct EveryArm {
 /// Some of them, in one run.
 struct Offer {
   std::vector<std::uint32_t> slots;  ///< Ascending.
-  std::vector<double> mask;          ///< 1 or 0 by slot, padded to whole batches.
+  HeapArray<double> mask;            ///< 1 or 0 by slot, padded to whole batches.
 
   static Offer of_all(std::size_t all_slots) {
-    Offer offer{std::vector<std::uint32_t>(all_slots), std::vector<double>(padded(all_slots))};
+    Offer offer{std::vector<std::uint32_t>(all_slots), HeapArray<double>(padded(all_slots))};
     for (std::uint32_t slot = 0; slot < all_slots; ++slot) offer.mask[offer.slots[slot] = slot] = 1;
     return offer;
   }
@@ -50,8 +51,8 @@ struct Offer {
   void make_room(std::size_t all_slots) { mask.resize(padded(all_slots)); }
   void clear(std::size_t all_slots) {
     slots.clear();
-    mask.clear();
     make_room(all_slots);
+    std::fill_n(mask.data(), mask.size(), 0.0);
   }
   void add(std::size_t slot) {
     if (std::exchange(mask[slot], 1) == 0) slots.push_back(static_cast<std::uint32_t>(slot));

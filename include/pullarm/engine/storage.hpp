@@ -20,6 +20,7 @@ class Lines {
   PULLARM_HOST_DEVICE PULLARM_NOINLINE explicit Lines(std::size_t bytes) : lines_(count(bytes)) {}
   PULLARM_NOINLINE Lines(const Lines&) = default;
   Lines(Lines&&) = default;
+  Lines& operator=(const Lines&) = default;
   Lines& operator=(Lines&&) = default;
   PULLARM_NOINLINE ~Lines() = default;
 

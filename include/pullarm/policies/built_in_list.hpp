@@ -55,7 +55,7 @@ BuiltInPolicy built_in(const P& policy) {
 }
 
 template <class Entry>
-PULLARM_COLD std::vector<Entry> built_in_entries() {
+std::vector<Entry> built_in_entries() {
   const auto textbook = [](const auto& policy, const char* summary) {
     return Entry{policy.name(), built_in(policy), summary};
   };

@@ -18,6 +18,10 @@ struct BuiltInType {
   std::shared_ptr<void> (*copy)(const void* policy);
 };
 
+/// built_in_list.hpp defines it.
+template <class Entry>
+PULLARM_COLD std::vector<Entry> built_in_entries();
+
 }  // namespace detail
 
 class BuiltInPolicy {

@@ -4,11 +4,6 @@
 
 namespace pullarm {
 
-namespace detail {
-template <class Entry>
-std::vector<Entry> built_in_entries();
-}
-
 PULLARM_ON_USE const std::vector<CatalogueEntry>& catalogue() {
   static const auto entries = detail::built_in_entries<CatalogueEntry>();
   return entries;
