@@ -5,23 +5,40 @@
 
 namespace pullarm::detail {
 
-/// Calls visit(row, score) for each row in order. Row r's draws come from random.for_arm(r * step).
+/// A block is four normals, for four rows, or two normals and two uniforms, for one.
+template <class Rule>
+inline constexpr std::size_t draws_a_row = has_perturbed_score<Rule> ? 1 : 4;
+
+/// Every row's draws for round t, or null if there are too many rows to gain by drawing ahead.
+template <class Rule, Number Real>
+PULLARM_HOST_INLINE const Real* draws_from(DrawsAhead<Real>& ahead, const Stream<Real>& random,
+                                           std::uint64_t t, std::size_t rows) {
+  constexpr std::size_t each = draws_a_row<Rule>;
+  const std::size_t blocks = (rows * each + 3) / 4;
+  if (blocks > DrawsAhead<Real>::most_blocks) return nullptr;
+  return ahead.in_round(random, t, blocks, 4 / each, each == 1 ? 2 : 4);
+}
+
+/// Calls visit(row, score) for each row in order. Row r's draws come from random.for_arm(r * step),
+/// unless they have been `drawn` already.
 template <class Rule, Number Real, class Storage, class Context, class Visit>
 PULLARM_INLINE void for_each_score(const Rule& rule,
                                    const RecordTable<TermsOf<Rule, Real>, Real, Storage>& terms,
                                    std::size_t rows, const Context& context,
-                                   const Stream<Real>& random, std::size_t step, Visit visit) {
+                                   const Stream<Real>& random, std::size_t step, const Real* drawn,
+                                   Visit visit) {
   if constexpr (DrawsScores<Rule>) {
-    // A block is four normals, for four rows, or two normals and two uniforms, for one.
-    constexpr std::size_t each = has_perturbed_score<Rule> ? 1 : 4;
+    constexpr std::size_t each = draws_a_row<Rule>;
     constexpr std::size_t chunk = 96 / each;
     Real draws[chunk * each];
     for (std::size_t first = 0; first < rows; first += chunk) {
       const std::size_t count = rows - first < chunk ? rows - first : chunk;
-      fill_uniforms(random.for_arm(first * step), step * 4 / each, (count * each + 3) / 4, draws);
-      make_normal(draws, count * each, each == 1 ? 2 : 4);
+      if (drawn == nullptr) {
+        fill_uniforms(random.for_arm(first * step), step * 4 / each, (count * each + 3) / 4, draws);
+        make_normal(draws, count * each, each == 1 ? 2 : 4);
+      }
       for (std::size_t row = first; row < first + count; ++row) {
-        const Real* const own = draws + (row - first) * each;
+        const Real* const own = (drawn == nullptr ? draws : drawn) + (row - first) * each;
         if constexpr (has_perturbed_score<Rule>) {
           visit(row, rule.perturbed_score(terms.load(Row{row}), context, own[0]));
         } else {

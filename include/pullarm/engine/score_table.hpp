@@ -26,6 +26,8 @@ class ScoreTable {
   static constexpr std::size_t step = Layout::slots_a_row;
   static constexpr bool follows_leader = Layout::arms_in_lanes && IndexRule<Rule>;
   static constexpr bool costly = IndexRule<Rule> && CostlyRisingScore<Rule>;
+  /// Runs in lanes choose once in each round, by that round's stream.
+  static constexpr bool draws_ahead = DrawsScores<Rule> && lanes<PerRun> > 1;
   static_assert(check_fields<Rule, Lanes>());
 
  public:
@@ -198,7 +200,8 @@ class ScoreTable {
   /// Calls take(scores, slots) for each row, with -infinity for a slot that is not on offer.
   template <class Take>
   PULLARM_INLINE void scan(const Rule& rule, const Offer& offer, const Clock& clock,
-                           const Stream<PerRun>& random, bool kept, Take take) const {
+                           const Stream<PerRun>& random, bool kept, Take take,
+                           const Lanes* drawn = nullptr) const {
     Lanes slots = Layout::first_slots();
     const auto visit = [&](std::size_t row, const Lanes& score) {
       take(offer.hide(row, score, -infinity), slots);
@@ -209,7 +212,7 @@ class ScoreTable {
       for (std::size_t row = 0; row < shape_.rows; ++row) visit(row, kept_.load(Row{row}));
     } else {
       for_each_score(rule, terms_, shape_.rows, context(rule, offer, clock),
-                     Layout::by_lane(random), step, visit);
+                     Layout::by_lane(random), step, drawn, visit);
     }
   }
 
@@ -219,9 +222,12 @@ class ScoreTable {
       if (keeps_bounds()) update_bounds(rule, now.time);
     }
     const Clock clock = keeps_scores() ? stretch_.first : term_of(rule, now);
+    const Lanes* drawn = nullptr;
+    if constexpr (draws_ahead) drawn = draws_from<Rule>(ahead_, random, now.t, shape_.rows);
     typename Layout::Leaders leaders;
-    scan(rule, offer, clock, random, keeps_scores() || keeps_bounds(),
-         [&](const Lanes& score, const Lanes& slots) { leaders.offer(score, slots); });
+    scan(
+        rule, offer, clock, random, keeps_scores() || keeps_bounds(),
+        [&](const Lanes& score, const Lanes& slots) { leaders.offer(score, slots); }, drawn);
     const PerRun favourite = Layout::winner(leaders, offer);
     if constexpr (costly) {
       if (keeps_bounds()) return confirm(rule, offer, clock, favourite);
@@ -312,6 +318,7 @@ class ScoreTable {
   RecordTable<TermsOf<Rule, Lanes>, Lanes, Storage> terms_;
   RecordTable<Lanes, Lanes, Storage> kept_;  ///< Scores, upper bounds or weights.
   std::conditional_t<follows_leader, OneRun, Nothing> one_run_;
+  std::conditional_t<draws_ahead, DrawsAhead<Lanes>, Nothing> ahead_;
 };
 
 }  // namespace pullarm::detail
