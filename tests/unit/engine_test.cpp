@@ -1,70 +1,15 @@
-// The shared engine: its two layouts against each other, and its shortcuts against none.
+// The shared engine's shortcuts against none.
 #include <deque>
-#include <pullarm/engine/rule_state.hpp>
 #include <pullarm/policies/kl_ucb.hpp>
-#include <pullarm/policies/softmax.hpp>
 #include <pullarm/policies/ucb1.hpp>
 
 #include "support/checks.hpp"
 #include "support/live.hpp"
 
 using namespace pullarm;
-using namespace pullarm::detail;
 using namespace pullarm::test;
 
 namespace {
-
-constexpr std::size_t arms = 11;
-
-struct PlainOrder {
-  static std::size_t size() { return arms; }
-  static Row row_in(std::size_t slot) { return {slot}; }
-  static std::size_t slot_of(std::size_t row) { return row; }
-  static bool removed(std::size_t /*row*/) { return false; }
-  static double id_at(Row row) { return static_cast<double>(row.index); }
-};
-
-/// The choices of runs `first` onwards, by round and then lane, with each reward `delay` late.
-template <class Layout, class Rule>
-std::vector<std::uint32_t> late_choices(const Rule& rule, std::uint64_t first, std::size_t delay) {
-  using State = RuleState<Rule, Layout, Rewarded::late>;
-  using Real = typename State::PerRun;
-  constexpr std::size_t width = lanes<Real>;
-  State state(rule, 0, 0, limits::horizon);
-  state.rebind(rule, arms, arms, limits::horizon);
-  const auto offer = Layout::everyone(arms);
-  const auto runs =
-      NumberOps<Real>::generate_bits([&](std::uint64_t lane) { return first + lane; });
-  std::vector<std::uint32_t> slots(300 * width);
-  for (std::uint64_t t = 1; t <= 300; ++t) {
-    const Turn<Real> turn{1, runs, t};
-    const auto mixture = state.mixture(PlainOrder{}, offer, state.clock(t), turn);
-    NumberOps<Real>::store_whole(&slots[(t - 1) * width], state.draw(mixture, arms, offer));
-    state.feedback().await({&slots[(t - 1) * width]}, 1);
-    if (t <= delay) continue;
-    const RowPerLane due{&slots[(t - 1 - delay) * width]};
-    const Real reward = NumberOps<Real>::generate([&](std::size_t lane) {
-      return Engine(2, first + lane, Purpose::reward, 0, t).uniform() * (due.index[lane] + 1) /
-             arms;
-    });
-    state.feedback().await(due, -1);
-    state.learn(due, State::ArmSums::of(rule, Observation<Real>{reward, reward, 0.0, 1.0, 0.5, 1}));
-  }
-  return slots;
-}
-
-template <class P>
-void check_layouts_agree(const P& policy) {
-  const auto rule = policy.bind({arms, {}, {0, 1}});
-  for (const std::size_t delay : {0U, 4U, 30U}) {
-    const auto together = late_choices<RunsInLanes<Batch>>(rule, 0, delay);
-    for (std::size_t run = 0; run < lanes<Batch>; ++run) {
-      std::vector<std::uint32_t> own;
-      for (std::size_t i = run; i < together.size(); i += lanes<Batch>) own.push_back(together[i]);
-      CHECK(own == late_choices<ArmsInLanes<Batch>>(rule, run, delay));
-    }
-  }
-}
 
 template <class P>
 struct WithoutShortcuts {
@@ -101,11 +46,6 @@ std::vector<std::size_t> busy_choices(const AnyPolicy& policy, std::size_t count
 }
 
 }  // namespace
-
-TEST_CASE("with choices outstanding, runs in lanes and arms in lanes choose alike") {
-  check_layouts_agree(Ucb1{0.3});
-  check_layouts_agree(Softmax{});
-}
 
 TEST_CASE("kept scores, bounds, streaks and the tournament change no choice of an agent") {
   const std::pair<const char*, AnyPolicy> twins[] = {

@@ -1,37 +1,54 @@
 // What a rule's state keeps when rewards come late: the choices that await one, and the arms whose
 // terms are out of date. Rows are as in the SumsTable.
 #pragma once
-#include <pullarm/engine/record_table.hpp>
+#include <pullarm/engine/stale_rows.hpp>
 #include <pullarm/engine/sums.hpp>
 
 namespace pullarm::detail {
 
 /// Every reward comes before the next choice.
 struct ImmediateFeedback {
-  static PULLARM_INLINE std::uint64_t outstanding() { return 0; }
   static PULLARM_INLINE double outstanding(Row /*row*/) { return 0; }
 };
 
-/// Runs that share a batch have equally many choices outstanding, on arms of their own.
 template <class ArmSums>
 class LateFeedback {
   using Real = typename ArmSums::Value;
 
  public:
-  void resize(std::size_t rows) {
+  /// The `costly` terms of a row take far longer to work out than to fetch from each run's own.
+  void resize(std::size_t rows, bool costly) {
     by_row_.resize(rows);
-    is_stale_.resize(rows);
-    stale_.resize(rows);
+    stale_.resize(rows, costly ? 2 * rows : (rows + 1) / 2);
   }
 
-  std::uint64_t outstanding() const { return all_; }
-  PULLARM_HOST_INLINE Real outstanding(Row row) const { return by_row_.load(row); }
+  /// Exact for one run, or for runs whose rewards come in step.
+  std::uint64_t most_outstanding() const { return all_; }
+  PULLARM_HOST_INLINE Real outstanding() const {
+    const auto all = static_cast<double>(static_cast<std::int64_t>(all_));
+    return lanes<Real> == 1 ? Real(all) : all - NumberOps<Real>::load(settled_apart_.data());
+  }
+  template <class Where>
+  PULLARM_HOST_INLINE Real outstanding(Where row) const {
+    return by_row_.load(row);
+  }
 
   /// `count` more choices in each run, or fewer if it is negative.
   PULLARM_HOST_INLINE void await(RowPerLane rows, std::int64_t count) {
-    by_row_.store(rows, by_row_.load(rows) + static_cast<double>(count));
+    PULLARM_UNROLL(8)
+    for (std::size_t lane = 0; lane < lanes<Real>; ++lane)
+      by_row_.cell(rows.index[lane])[lane] += static_cast<double>(count);
     all_ += static_cast<std::uint64_t>(count);
-    touch(rows);
+  }
+
+  /// One fewer in one run.
+  PULLARM_HOST_INLINE void settle(Place place) {
+    by_row_.cell(place.row)[place.lane] -= 1;
+    if constexpr (lanes<Real> == 1) {
+      --all_;
+    } else {
+      settled_apart_[place.lane] += 1;
+    }
   }
 
   /// One pull with the mean reward of all arms, as of the last pooling.
@@ -43,57 +60,57 @@ class LateFeedback {
 
   /// Each outstanding choice counts as a pull with the reward to be expected: the arm's own mean,
   /// drawn a little toward a typical reward so that it exists for an untried arm too.
-  PULLARM_HOST_INLINE ArmSums with_outstanding(Row row, const ArmSums& sums) const {
+  template <class Where>
+  PULLARM_HOST_INLINE ArmSums with_outstanding(Where row, const ArmSums& sums) const {
     const Real more = outstanding(row);
-    if (!math::any<Real>(more > 0.0)) return sums;
+    if (lanes<Real> == 1 && !math::any<Real>(more > 0.0)) return sums;
     return (sums + (sums + typical_) * (more / (sums.pulls() + 1.0)))
         .with_pulls(sums.pulls() + more);
   }
 
-  /// Terms are worked out before the next choice, not at each change: a reward often follows.
-  PULLARM_HOST_INLINE void touch(RowPerLane rows) {
-    for (std::size_t lane = 0; lane < lanes<Real>; ++lane) {
-      const std::uint32_t row = rows.index[lane];
-      if (std::exchange(is_stale_[row], 1) == 0) stale_[stale_count_++] = row;
-    }
+  template <class Where>
+  PULLARM_HOST_INLINE void touch(Where row) {
+    stale_.touch(row);
   }
+  void touch_all() { all_stale_ = true; }
 
   /// Adds a reward to the table. Returns whether every arm's sums have changed.
   template <class Table>
-  PULLARM_HOST_INLINE bool add(Table& table, RowPerLane pulled, const ArmSums& reward) {
+  PULLARM_HOST_INLINE bool add(Table& table, RowPerLane pulled, const ArmSums& before,
+                               const ArmSums& reward) {
     const auto changed = [this](RowPerLane rows, const ArmSums& /*sums*/) { touch(rows); };
-    if (!table.add(pulled, table.load(pulled), reward, changed)) return false;
+    if (!table.add(pulled, before, reward, changed)) return false;
     return all_stale_ = true;
   }
 
   /// The same out of line, since forgetting takes much code and many rules can share it.
   template <class Table>
-  PULLARM_NOINLINE bool add_apart(Table& table, RowPerLane pulled, const ArmSums& reward) {
-    return add(table, pulled, reward);
+  PULLARM_NOINLINE bool add_apart(Table& table, RowPerLane pulled, const ArmSums& before,
+                                  const ArmSums& reward) {
+    return add(table, pulled, before, reward);
   }
 
-  void touch_all() { all_stale_ = true; }
-
-  PULLARM_HOST_INLINE bool take_all_stale() {
-    return all_stale_ && std::exchange(all_stale_, false);
-  }
-
-  template <class Refresh>
-  PULLARM_HOST_INLINE void take_stale(Refresh refresh) {
-    while (stale_count_ > 0) {
-      const std::size_t row = stale_[--stale_count_];
-      is_stale_[row] = 0;
-      refresh(Row{row});
+  template <class RefreshAll, class Refresh>
+  PULLARM_HOST_INLINE void take_stale(RefreshAll refresh_all, Refresh refresh) {
+    if (!all_stale_ && !stale_.are_many()) [[likely]] {
+      return stale_.take(refresh);
     }
+    take_all();
+    refresh_all();
+  }
+
+  /// Before every arm is refreshed.
+  PULLARM_HOST_INLINE void take_all() {
+    all_stale_ = false;
+    stale_.clear();
   }
 
  private:
   RecordTable<Real, Real> by_row_;
   std::uint64_t all_ = 0;
+  std::array<double, lanes<Real>> settled_apart_{};
   ArmSums typical_ = ArmSums::zero();
-  std::vector<std::uint32_t> stale_;
-  std::size_t stale_count_ = 0;
-  std::vector<std::uint16_t> is_stale_;  ///< Not bytes, whose stores could alias every member.
+  StaleRows<lanes<Real>> stale_;
   bool all_stale_ = true;
 };
 

@@ -17,6 +17,11 @@ struct RowPerLane {
   const std::uint32_t* index;
 };
 
+/// A row in one lane.
+struct Place {
+  std::uint32_t row, lane;
+};
+
 /// Where there is one lane.
 inline std::size_t index_of(Row row) { return row.index; }
 inline std::size_t index_of(RowPerLane row) { return *row.index; }
@@ -53,7 +58,7 @@ class RecordTable {
   }
 
   PULLARM_INLINE Record load(RowPerLane rows) const {
-    return make_record<Record, Real>([&](std::size_t index) {
+    return make_record<Record, Real>([&](std::size_t index) PULLARM_INLINE_LAMBDA {
       return NumberOps<Real>::generate(
           [&](std::size_t lane) { return cell(rows.index[lane], index)[lane]; });
     });
@@ -74,6 +79,20 @@ class RecordTable {
         cell(rows.index[lane], index)[lane] = values[lane];
       }
     }
+  }
+
+  /// OfOneLane is the same record over double.
+  template <class OfOneLane>
+  PULLARM_HOST_INLINE OfOneLane load_lane(Place place) const {
+    return make_record<OfOneLane, double>(
+        [&](std::size_t index) { return cell(place.row, index)[place.lane]; });
+  }
+
+  template <class OfOneLane>
+  PULLARM_HOST_INLINE void store_lane(Place place, const OfOneLane& record) {
+    PULLARM_UNROLL(4)
+    for (std::size_t index = 0; index != fields; ++index)
+      cell(place.row, index)[place.lane] = field<double>(record, index);
   }
 
   PULLARM_INLINE double* cell(std::size_t row, std::size_t index = 0) {

@@ -3,7 +3,7 @@
 //
 // An Order, which the caller keeps, has size() slots. It gives each slot's row_in() the table of
 // sums, and each row's arm as id_at(). Under late feedback rows need not be in the order of the
-// slots, so it also gives a row's slot_of(), unless it has been removed().
+// slots in a lone run, so it also gives a row's slot_of(), unless it has been removed().
 #pragma once
 #include <pullarm/engine/late_feedback.hpp>
 #include <pullarm/engine/mixture.hpp>
@@ -20,32 +20,37 @@ template <class Rule>
 concept Spreads = !has_weight<Rule> && !DrawsScores<Rule> && !IgnoresRewards<Rule>;
 
 /// The rounds at which a pool is next due: by the rewards seen, and by those and the outstanding.
+template <Number Real>
 struct PoolingDue {
-  std::uint64_t settled = 0, chosen = 0;
+  Real settled{0.0}, chosen{0.0};
 };
 
-template <class Rule, class Layout, Rewarded When = Rewarded::at_once>
+template <class Rule, class Layout, Rewarded When = Rewarded::at_once,
+          bool KeepsSquares = !IgnoresVariance<Rule>>
 class RuleState {
   static constexpr bool late = When == Rewarded::late;
   static constexpr bool may_owe = late || (has_forgetting<Rule> && !StartsFromPrior<Rule>);
+  static constexpr bool may_be_blind = late && (Spreads<Rule> || !StartsFromPrior<Rule>);
   using Storage = typename Layout::Storage;
   using Offer = typename Layout::Offer;
 
  public:
   using PerRun = typename Layout::PerRun;
-  /// An agent reports each arm's variance, whatever its rule needs.
-  using ArmSums = SumsOf<Rule, PerRun, late || !IgnoresVariance<Rule>>;
+  using ArmSums = SumsOf<Rule, PerRun, KeepsSquares>;
+  using Due = PoolingDue<std::conditional_t<late, PerRun, double>>;
   using Pool = PoolOf<Rule, PerRun>;
   using Now = RoundClock<ClockOf<Rule>>;
 
-  /// It will be given at most `horizon` rewards. Under late feedback, rebind() then gives the arms.
+  /// It will be given at most `horizon` rewards.
   PULLARM_INLINE RuleState(const Rule& rule, std::size_t arms, double shift, std::uint64_t horizon,
                            const Storage& storage = {})
       : rule_(rule),
         shift_(shift),
         fixed_clock_(clock_of(rule, 1)),
         sums_(forgetting_of(rule), arms, horizon, storage),
-        scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage) {}
+        scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage) {
+    if constexpr (late) feedback_.resize(arms, CostlyRisingScore<Rule>);
+  }
 
   /// For a new list of arms. Rows are only ever added.
   void rebind(const Rule& rule, std::size_t rows, std::size_t slots,
@@ -53,7 +58,7 @@ class RuleState {
     rule_ = rule;
     fixed_clock_ = clock_of(rule, 1);
     sums_.resize(rows);
-    feedback_.resize(rows);
+    feedback_.resize(rows, CostlyRisingScore<Rule>);
     scores_.reset(rule, slots, sums_.discounts(), time_of(rule, horizon));
     start_over();
   }
@@ -62,7 +67,7 @@ class RuleState {
   void start_over() requires late {
     feedback_.touch_all();
     untried_.look_again();
-    pooling_.settled = 0;
+    pooling_.settled = PerRun(0.0);
   }
 
   PULLARM_INLINE const Rule& rule() const { return rule_; }
@@ -74,8 +79,8 @@ class RuleState {
 
   /// For saving and restoring.
   const Pool& pool() const { return pool_; }
-  const PoolingDue& pooling() const { return pooling_; }
-  void set_pool(const Pool& pool, const PoolingDue& due) { pool_ = pool, pooling_ = due; }
+  const Due& pooling() const { return pooling_; }
+  void set_pool(const Pool& pool, const Due& due) { pool_ = pool, pooling_ = due; }
   void set_shift(double shift) { shift_ = shift; }
   PULLARM_INLINE double shift() const { return shift_; }
 
@@ -103,7 +108,7 @@ class RuleState {
     }
     PerRun owed(double{no_slot});
     bool all_owe = false;
-    const bool some_may_owe = may_owe && might_owe(order, now);
+    const bool some_may_owe = may_owe && might_owe(order, now, turn);
     if constexpr (may_owe) {
       if (some_may_owe) [[unlikely]] {
         owed = owed_slot(order, offer, now, turn);
@@ -121,8 +126,8 @@ class RuleState {
     PerRun favourite(0.0);
     PerRun total_weight(1.0);
     const bool scored = !all_owe && (!(late || MayExplore<Rule>) || uniform < 1);
-    // The simulator pools on time in any case, so that no run depends on the others in its batch.
-    if (scored || !late) bring_up_to_date(order, now);
+    // Where rewards come at once, runs pool in step, whatever any of them owes.
+    if (scored || !late) bring_up_to_date(order, now, owed);
     if (scored) {
       if constexpr (has_weight<Rule>) {
         favourite = PerRun(double{no_slot});
@@ -178,9 +183,23 @@ class RuleState {
   }
 
   /// Returns whether every arm's sums have changed.
-  PULLARM_HOST_INLINE bool learn(RowPerLane pulled, const ArmSums& reward) requires late {
-    if constexpr (has_forgetting<Rule>) return feedback_.add_apart(sums_, pulled, reward);
-    return feedback_.add(sums_, pulled, reward);
+  PULLARM_HOST_INLINE bool learn(RowPerLane pulled, const ArmSums& before,
+                                 const ArmSums& reward) requires late {
+    if constexpr (has_forgetting<Rule>) return feedback_.add_apart(sums_, pulled, before, reward);
+    return feedback_.add(sums_, pulled, before, reward);
+  }
+
+  /// `count` more choices in each run are outstanding, or fewer if it is negative.
+  PULLARM_HOST_INLINE void await(RowPerLane rows, std::int64_t count) requires late {
+    feedback_.await(rows, count);
+    if constexpr (Spreads<Rule>) feedback_.touch(rows);
+  }
+
+  /// A lone run does this when it chooses. Runs in lanes must be told to, before they choose.
+  template <class Order>
+  PULLARM_HOST_INLINE void refresh_stale(const Order& order) requires late {
+    if (lanes < PerRun >> 1 && awaits_pool()) return;
+    feedback_.take_stale([&] { refresh_all(order); }, [&](auto rows) { refresh_at(order, rows); });
   }
 
   /// Gives every arm its terms, which a rule with a prior needs before its first choice.
@@ -190,7 +209,7 @@ class RuleState {
       scores_.start_over();
       for (std::size_t slot = 0; slot < order.size(); ++slot) {
         const Row row = order.row_in(slot);
-        if constexpr (late) {
+        if constexpr (late && lanes<PerRun> == 1) {
           refresh_row(order, Row{slot}, row);
         } else {
           refresh(order, Row{slot}, row, sums_.load(row));
@@ -206,30 +225,38 @@ class RuleState {
   }
 
  private:
-  PULLARM_INLINE bool awaits_pool() const { return has_pool<Rule> && pooling_.chosen == 0; }
+  /// Until then there are no terms.
+  PULLARM_INLINE bool awaits_pool() const {
+    return (late || has_pool<Rule>)&&!math::any<decltype(Due::chosen)>(pooling_.chosen > 0.0);
+  }
 
   /// A quick test, which in most rounds spares the search.
   template <class Order>
-  PULLARM_INLINE bool might_owe(const Order& order, const Now& now) {
+  PULLARM_INLINE bool might_owe(const Order& order, const Now& now, const Turn<PerRun>& turn) {
     if (sums_.take_untried_warning()) untried_.look_again();
-    if (late && feedback_.outstanding() > 0) return true;
+    if constexpr (may_be_blind) {
+      if (feedback_.most_outstanding() > 0 && math::any<PerRun>(is_blind(now, turn))) return true;
+    }
     return StartsFromPrior<Rule> ? now.t == 1 : !untried_.none_among(order.size());
   }
 
-  /// An untried arm, or while the rewards give nothing to expect of an outstanding choice, the
-  /// least chosen. Full marks give nothing: no bonus shrinks there.
+  /// Whether the rewards give nothing to expect of an outstanding choice. Full marks give nothing:
+  /// no bonus shrinks there.
+  PULLARM_HOST_INLINE Mask<PerRun> is_blind(const Now& now, const Turn<PerRun>& turn) const {
+    const PerRun outstanding = feedback_.outstanding();
+    const Mask<PerRun> none_yet = outstanding == round_of(now) - 1;
+    return Spreads<Rule> ? none_yet || ((outstanding > 0.0) && turn.only_full_marks) : none_yet;
+  }
+
+  /// An untried arm, or in a run that is blind, the least chosen.
   template <class Order>
   PULLARM_INLINE PerRun owed_slot(const Order& order, const Offer& offer, const Now& now,
                                   const Turn<PerRun>& turn) {
     PerRun owed(double{no_slot});
     if (!StartsFromPrior<Rule> && !untried_.none_among(order.size()))
       owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
-    if constexpr (late && (Spreads<Rule> || !StartsFromPrior<Rule>)) {
-      const std::uint64_t outstanding = feedback_.outstanding();
-      const Mask<PerRun> blind =
-          (owed < 0.0) &&
-          (Mask<PerRun>(now.t == outstanding + 1) ||
-           (Mask<PerRun>(Spreads<Rule> && outstanding > 0) && turn.only_full_marks));
+    if constexpr (may_be_blind) {
+      const Mask<PerRun> blind = is_blind(now, turn) && (owed < 0.0);
       if (math::any<PerRun>(blind)) [[unlikely]] {
         owed = math::select(blind, least_awaited<PerRun>(order, offer, feedback_), owed);
       }
@@ -237,39 +264,74 @@ class RuleState {
     return owed;
   }
 
+  static PULLARM_INLINE double round_of(const Now& now) {
+    return static_cast<double>(static_cast<std::int64_t>(now.t));
+  }
+
+  /// A run that owes a pull has no use for a pool yet.
   template <class Order>
-  PULLARM_INLINE void bring_up_to_date(const Order& order, const Now& now) {
-    if constexpr (late || has_pool<Rule>) {
-      const std::uint64_t settled = now.t - feedback_.outstanding();
-      if (settled >= pooling_.settled || (late && now.t >= pooling_.chosen)) [[unlikely]] {
-        pool_again(order, now.t, settled);
-      }
-    }
+  PULLARM_INLINE void bring_up_to_date(const Order& order, const Now& now,
+                                       [[maybe_unused]] const PerRun& owed) {
     if constexpr (late) {
-      if (feedback_.take_all_stale()) [[unlikely]] {
+      const PerRun t(round_of(now));
+      const PerRun settled = t - feedback_.outstanding();
+      const Mask<PerRun> due = (settled >= pooling_.settled) || (t >= pooling_.chosen);
+      if (math::any<PerRun>(due && (owed < 0.0))) [[unlikely]] {
+        pool_late(order, now.t, settled, due, due && (owed < 0.0));
+      }
+      if (lanes<PerRun> == 1) refresh_stale(order);
+    } else if constexpr (has_pool<Rule>) {
+      if (round_of(now) >= pooling_.chosen) [[unlikely]] {
+        find_pool(order, now.t);
+        pooling_.chosen = static_cast<double>(next_pooling_round(rule_, now.t));
         refresh_all(order);
       }
-      feedback_.take_stale([&](Row row) {
-        if (!order.removed(row.index)) refresh_row(order, Row{order.slot_of(row.index)}, row);
-      });
     }
   }
 
   template <class Order>
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void pool_again(
-      const Order& order, std::uint64_t t, std::uint64_t settled) {
-    if constexpr (late) feedback_.find_typical(sums_.total(order));
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void find_pool(const Order& order,
+                                                                               std::uint64_t t) {
     const auto load = [&](std::size_t slot) {
       const Row row = order.row_in(slot);
       return stats(order, row, sums_.load(row));
     };
     pool_ = pool_of(rule_, time_of(rule_, t), all_arms<PerRun>({order.size()}, load));
-    pooling_ = {next_pooling_round(rule_, settled), next_pooling_round(rule_, t)};
-    if constexpr (late) {
-      feedback_.touch_all();
-    } else {
-      refresh_all(order);
+  }
+
+  /// Each run keeps to its own times, so that none depends on the others in its batch. One that
+  /// is due but not `done` will be due still when it next chooses.
+  template <class Order>
+  PULLARM_NOINLINE void pool_late(const Order& order, std::uint64_t t, PerRun settled,
+                                  Mask<PerRun> due, Mask<PerRun> done) {
+    const ArmSums typical = feedback_.typical();
+    feedback_.find_typical(sums_.total(order));
+    feedback_.set_typical(feedback_.typical().where(due, typical));
+    if constexpr (has_pool<Rule>) {
+      const Pool old = pool_;
+      find_pool(order, t);
+      pool_ = make_record<Pool, PerRun>([&](std::size_t i) {
+        return math::select(due, field<PerRun>(pool_, i), field<PerRun>(old, i));
+      });
     }
+    const auto next = [&](double round) {
+      return static_cast<double>(next_pooling_round(rule_, static_cast<std::uint64_t>(round)));
+    };
+    auto each = lanes_of(settled);
+    for (double& round : each) round = next(round);
+    pooling_ = {math::select(done, NumberOps<PerRun>::load(each.data()), pooling_.settled),
+                math::select(done, next(static_cast<double>(t)), pooling_.chosen)};
+    feedback_.take_all();
+    refresh_all(order);
+  }
+
+  template <class Order>
+  PULLARM_HOST_INLINE void refresh_at(const Order& order, Row row) {
+    if (!order.removed(row.index)) refresh_row(order, Row{order.slot_of(row.index)}, row);
+  }
+  template <class Order>
+  PULLARM_HOST_INLINE void refresh_at(const Order& order, RowPerLane rows) {
+    refresh(order, rows, rows, sums_.load(rows));
   }
 
   /// An untried arm is pulled next in any case. Its stand-in, a typical reward or else one at the
@@ -306,7 +368,7 @@ class RuleState {
   std::conditional_t<late, LateFeedback<ArmSums>, ImmediateFeedback> feedback_;
   UntriedArms untried_;
   Pool pool_{};
-  PoolingDue pooling_;
+  Due pooling_;
 };
 
 }  // namespace pullarm::detail

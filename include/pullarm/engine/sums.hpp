@@ -10,6 +10,7 @@ namespace pullarm::detail {
 template <Number Real, std::size_t Moments, std::size_t Tallies>
 struct Sums {
   using Value = Real;
+  using OfOneRun = Sums<double, Moments, Tallies>;
   static constexpr std::size_t first_tally = Moments, size = Moments + Tallies;
 
   Real value[size];

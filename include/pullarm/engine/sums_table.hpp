@@ -37,6 +37,17 @@ class SumsTable {
     return sums_.load(where);
   }
 
+  template <class OfOneRun>
+  PULLARM_HOST_INLINE OfOneRun load_lane(Place place) const {
+    return sums_.template load_lane<OfOneRun>(place);
+  }
+  /// Nothing is forgotten, or remembered for forgetting later.
+  PULLARM_HOST_INLINE void store_lane(Place place, const typename ArmSums::OfOneRun& sums) {
+    sums_.store_lane(place, sums);
+  }
+
+  const Forgetting& forgetting() const { return forgetting_; }
+
   /// Over the arms that have a slot.
   template <class Order>
   ArmSums total(const Order& order) const {

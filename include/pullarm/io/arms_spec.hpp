@@ -11,17 +11,18 @@ inline constexpr std::string_view stationary_syntax =
     "pareto:SCALE/SHAPE,..., lognormal:MU/SIGMA,...";
 
 inline std::string arms_syntax() {
-  return std::string(stationary_syntax) +
-         ", random-bernoulli:K, random-ratings:K, piecewise:ARMS@ROUND:ARMS..., "
-         "drifting:ARMS@ROUND:ARMS..., matrix:FILE";
+  return std::string(stationary_syntax)
+      .append(
+          ", random-bernoulli:K, random-ratings:K, piecewise:ARMS@ROUND:ARMS..., "
+          "drifting:ARMS@ROUND:ARMS..., matrix:FILE");
 }
 
 namespace detail {
 
 /// make(numbers) for each arm in a list such as 0/1,0.5/1, where `form` is MEAN/SD.
 template <class Make>
-auto parse_each_arm(std::string_view kind, std::string_view list, std::string_view form,
-                    Make make) {
+PULLARM_NOINLINE auto parse_each_arm(std::string_view kind, std::string_view list,
+                                     std::string_view form, Make make) {
   const std::vector<std::string_view> names = split(form, '/');
   std::vector<std::invoke_result_t<Make, std::vector<double>>> arms;
   for (const std::string_view arm : split(list, ',')) {

@@ -42,6 +42,7 @@
 // A batch passed to a function that is not inlined goes through memory.
 #define PULLARM_HOST_INLINE __attribute__((always_inline)) inline
 #define PULLARM_INLINE PULLARM_HOST_DEVICE PULLARM_HOST_INLINE
+#define PULLARM_INLINE_LAMBDA __attribute__((always_inline))
 
 // For AVX-512, GCC 12 and 16 can turn a loop's `flag ? a * b : b` into a masked multiply whose mask
 // is the bool itself, and so only the first lane. Every function that loops over a rule's batches

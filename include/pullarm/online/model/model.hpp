@@ -1,6 +1,7 @@
 // The part of an agent that depends on the rule: the engine's state, and the turning of
 // rewards into its sums.
 #pragma once
+#include <pullarm/engine/presumption.hpp>
 #include <pullarm/engine/promise_trial.hpp>
 #include <pullarm/engine/rule_state.hpp>
 #include <pullarm/online/model/model_interface.hpp>
@@ -11,7 +12,8 @@ namespace pullarm::detail {
 template <FormulaPolicy P>
 class Model final : public ModelInterface {
   using Rule = RuleOf<P>;
-  using State = RuleState<Rule, ArmsInLanes<WidestFor<Rule>>, Rewarded::late>;
+  /// An agent reports each arm's variance, so it keeps squares whatever its rule needs.
+  using State = RuleState<Rule, ArmsInLanes<WidestFor<Rule>>, Rewarded::late, true>;
   using ArmSums = typename State::ArmSums;
   using Pool = typename State::Pool;
 
@@ -80,19 +82,19 @@ class Model final : public ModelInterface {
   }
 
   std::uint64_t rewards() const override { return rewards_; }
-  std::uint64_t steps() const override { return steps_; }
+  std::uint64_t steps() const override { return steps_.count; }
   double shift() const override { return state_.shift(); }
   double pulls(std::size_t arm) const override { return state_.sums().load(Row{arm}).pulls(); }
   std::span<const double> sums() const override { return state_.sums().values(); }
   std::span<const double> extremes() const override { return extremes_; }
 
-  std::uint64_t awaited() const override { return state_.feedback().outstanding(); }
+  std::uint64_t awaited() const override { return state_.feedback().most_outstanding(); }
   std::uint64_t awaited(std::size_t arm) const override {
     return static_cast<std::uint64_t>(state_.feedback().outstanding(Row{arm}));
   }
   PULLARM_HOST_INLINE void await(std::size_t arm, std::int64_t count) override {
     const auto row = static_cast<std::uint32_t>(arm);
-    state_.feedback().await(RowPerLane{&row}, count);
+    state_.await(RowPerLane{&row}, count);
   }
   void look_for_untried() override { state_.untried().look_again(); }
 
@@ -108,30 +110,22 @@ class Model final : public ModelInterface {
 
   PULLARM_NOINLINE void draw_and_learn(const Lesson& lesson, std::uint64_t seed) override {
     meet(lesson.arm, lesson.reward);
-    count(lesson.arm, drawn_sums(lesson, draw(seed)));
+    count(lesson.arm, ArmSums::of(state_.rule(), observed(lesson, draw(seed))));
   }
 
   double remembered(std::uint64_t step) const override {
-    if (step <= restarted_) return 0;
-    const auto age = static_cast<double>(steps_ - std::min(step, steps_));
-    return state_.sums().discounts() ? std::pow(forgetting_of(state_.rule()).discount, age) : 1;
+    return steps_.remembered(state_.sums(), step);
   }
 
   void replace(const Lesson& presumed, const Lesson& actual, double share) override {
     const bool withdrawn = actual.reward == no_reward;
     if (withdrawn) rewards_ -= std::min<std::uint64_t>(rewards_, 1);
     if (!withdrawn) meet(actual.arm, actual.reward);
-    // What a restart has forgotten belongs to the arms as they were.
-    if (actual.reward == presumed.reward || presumed.t <= restarted_) return;
+    if (actual.reward == presumed.reward) return;
     const ArmSums now = withdrawn ? ArmSums::zero() : sums_of(actual);
-    await(presumed.arm, 0);
-    if (state_.sums().replace(presumed.arm, steps_ - presumed.t, share * remembered(presumed.t),
-                              sums_of(presumed), now) ||
-        withdrawn)
-      return;
-    // Its miss has left the window. Dropping it would leave nothing but misses.
-    ++steps_;
-    add(actual.arm, now);
+    state_.feedback().touch(Place{static_cast<std::uint32_t>(presumed.arm), 0});
+    steps_.correct(state_.sums(), presumed.arm, presumed.t, share, sums_of(presumed), now,
+                   [&] { add(actual.arm, now); });
   }
 
   PULLARM_COLD void recount(const Lesson& lesson, int times) override {
@@ -149,12 +143,13 @@ class Model final : public ModelInterface {
       for (const auto& [value, count] : counts[arm]) {
         if (count == 0) continue;
         meet(arm, value);
-        by_arm[arm] = by_arm[arm] + average_sums({arm, value, share, t, pulls(arm)}, 4096) * count;
+        const auto seen = observed({arm, value, share, t, pulls(arm)}, 0);
+        by_arm[arm] = by_arm[arm] + average_sums<ArmSums>(state_.rule(), seen, 4096) * count;
       }
     }
     state_.sums().add_mixed(by_arm, total);
     rewards_ += static_cast<std::uint64_t>(total);
-    steps_ += static_cast<std::uint64_t>(total);
+    steps_.count += static_cast<std::uint64_t>(total);
     state_.start_over();
   }
 
@@ -197,15 +192,16 @@ class Model final : public ModelInterface {
 #endif
 
   ModelState state() const override {
-    ModelState state{revision_of<Rule>(), shift_, rewards_, steps_, restarted_, draws_, {},
-                     extremes_,           starts_};
+    ModelState state{
+        revision_of<Rule>(), shift_, rewards_, steps_.count, steps_.restarted, draws_, {},
+        extremes_,           starts_};
     state_.sums().save(state);
     for (std::size_t i = 0; i != field_count<Pool, double>; ++i)
       state.pool.push_back(field<double>(state_.pool(), i));
     const ArmSums& typical = state_.feedback().typical();
     state.typical.assign(std::begin(typical.value), std::end(typical.value));
-    state.next_pooling = state_.pooling().settled;
-    state.next_pooling_round = state_.pooling().chosen;
+    state.next_pooling = static_cast<std::uint64_t>(state_.pooling().settled);
+    state.next_pooling_round = static_cast<std::uint64_t>(state_.pooling().chosen);
     return state;
   }
 
@@ -219,13 +215,13 @@ class Model final : public ModelInterface {
     }
     state_.set_pool(
         make_record<Pool, double>([&](std::size_t i) { return same_rule ? state.pool[i] : 0; }),
-        {same_rule ? state.next_pooling : 0, state.next_pooling_round});
+        {same_rule ? static_cast<double>(state.next_pooling) : 0,
+         static_cast<double>(state.next_pooling_round)});
     state_.feedback().set_typical(
         make_record<ArmSums, double>([&](std::size_t i) { return state.typical[i]; }));
     set_shift(state.shift);
     rewards_ = state.rewards;
-    steps_ = state.steps;
-    restarted_ = state.restarted;
+    steps_ = {state.steps, state.restarted};
     draws_ = state.draws;
     extremes_ = state.extremes;
     starts_ = state.starts;
@@ -262,55 +258,43 @@ class Model final : public ModelInterface {
     }
   }
 
-  PULLARM_HOST_INLINE ArmSums drawn_sums(const Lesson& lesson, double uniform) const {
-    return ArmSums::of(state_.rule(), {lesson.reward, lesson.reward - shift(), lesson.earlier_pulls,
-                                       std::max(lesson.probability, least_probability), uniform,
-                                       time_of(state_.rule(), lesson.t)});
+  PULLARM_HOST_INLINE Observation<double> observed(const Lesson& lesson, double uniform) const {
+    return {lesson.reward,
+            lesson.reward - shift(),
+            lesson.earlier_pulls,
+            std::max(lesson.probability, least_probability),
+            uniform,
+            time_of(state_.rule(), lesson.t)};
   }
 
-  /// Evenly spread draws stand in for a random one.
-  PULLARM_NOINLINE ArmSums average_sums(const Lesson& lesson, int strata) const {
-    ArmSums average = drawn_sums(lesson, 0.5);
-    ArmSums spread = ArmSums::zero();
-    for (int i = 0; i < strata && has_tally<Rule>; ++i)
-      spread = spread + drawn_sums(lesson, (i + 0.5) / strata);
-    for (std::size_t i = ArmSums::first_tally; i < ArmSums::size; ++i)
-      average.value[i] = spread.value[i] / strata;
-    return average;
-  }
-
-  PULLARM_NOINLINE ArmSums average_sums(const Lesson& lesson) const {
-    // A miss is usually the same whatever the draw.
-    const ArmSums low = drawn_sums(lesson, 0x1p-20);
-    const ArmSums high = drawn_sums(lesson, 1 - 0x1p-20);
-    const bool same = std::equal(std::begin(low.value), std::end(low.value), high.value);
-    return same ? low : average_sums(lesson, 256);
+  PULLARM_NOINLINE ArmSums average_of(const Lesson& lesson) const {
+    return presumed_sums<ArmSums>(state_.rule(), observed(lesson, 0));
   }
 
   PULLARM_HOST_INLINE ArmSums sums_of(const Lesson& lesson) const {
     if (has_tally<Rule> && lesson.uniform == Lesson::average) [[unlikely]] {
-      return average_sums(lesson);
+      return average_of(lesson);
     }
-    return drawn_sums(lesson, lesson.uniform);
+    return ArmSums::of(state_.rule(), observed(lesson, lesson.uniform));
   }
 
   PULLARM_HOST_INLINE void count(std::size_t arm, const ArmSums& sums) {
     ++rewards_;
-    ++steps_;
-    if (add(arm, sums) && !state_.sums().discounts()) restarted_ = steps_;
+    steps_.note(state_.sums(), add(arm, sums));
   }
 
   /// Returns whether every arm's sums have changed.
   PULLARM_HOST_INLINE bool add(std::size_t arm, const ArmSums& sums) {
     const auto row = static_cast<std::uint32_t>(arm);
-    return state_.learn(RowPerLane{&row}, sums);
+    return state_.learn(RowPerLane{&row}, state_.sums().load(Row{arm}), sums);
   }
 
   P policy_;
   State state_;
   double top_, least_ = infinity;
   std::optional<double> shift_;
-  std::uint64_t rewards_ = 0, steps_ = 0, restarted_ = 0, draws_ = 0;
+  std::uint64_t rewards_ = 0, draws_ = 0;
+  Steps steps_;
   std::vector<double> extremes_;
   SparseRows starts_;
   std::vector<double> wins_;
