@@ -28,6 +28,9 @@ class OneOfArms {
   std::size_t values_a_run() const {
     return std::visit([](const auto& arms) { return values_a_run_of(arms); }, arms_);
   }
+  std::uint32_t revision() const {
+    return std::visit([](const auto& arms) { return revision_of_arms(arms); }, arms_);
+  }
   std::uint64_t last_round() const {
     return std::visit([](const auto& arms) { return last_round_of(arms); }, arms_);
   }

@@ -96,6 +96,16 @@ std::size_t values_a_run_of(const A& arms) {
   }
 }
 
+/// Random arms raise their `revision` when they are drawn another way, as a rule does.
+template <DescribedArms A>
+std::uint32_t revision_of_arms(const A& arms) {
+  if constexpr (requires { arms.revision(); }) {
+    return arms.revision();
+  } else {
+    return 0;
+  }
+}
+
 /// The last round for which the arms have rewards.
 template <DescribedArms A>
 std::uint64_t last_round_of(const A& arms) {

@@ -13,6 +13,7 @@ enum class Purpose : std::uint8_t {
   tally,      ///< A policy's draw on seeing a reward, indexed by round.
   arm_order,  ///< The run's priority in the first pass and in ties.
   instance,   ///< The arms themselves, where each run has its own.
+  delay,      ///< How late a reward comes, indexed by round.
 };
 
 template <Number Real>

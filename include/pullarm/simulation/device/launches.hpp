@@ -22,16 +22,17 @@ struct KernelPlan : DevicePlan {
   }
 };
 
-/// The jobs of one launch, which have one kernel and the same arms.
+/// The jobs of one launch, which have one kernel and the same arms, seed and rounds.
 class JobLaunch {
  public:
-  JobLaunch(const Plan& first, const Reporting& reporting, std::uint64_t seed)
+  JobLaunch(const Plan& first, MetricSet metrics)
       : arms_(first.arms),
+        rounds_(first.rounds),
         first_(KernelPlan::of(first)),
-        launch_{seed, reporting.horizon(), first_.problem, reporting},
+        launch_{first.seed, first.horizon(), first_.problem, first.reporting(metrics)},
         input_(first_.memory),
         output_(first_.memory) {
-    launch_.reporting.rounds = input_(std::span(reporting.rounds, reporting.columns));
+    launch_.reporting.rounds = input_(std::span(rounds_));
     const auto free = static_cast<double>(first_.memory.free_bytes());
     const auto least = static_cast<double>(first_.bytes_a_warp + output_bytes_a_job());
     if (least > free) {
@@ -49,7 +50,8 @@ class JobLaunch {
     const std::size_t warp = std::max(launch_.bytes_a_warp, kernel.bytes_a_warp);
     // Once there are enough warps to fill a large GPU, stop to report and to checkpoint.
     const bool long_enough = jobs_.size() >= 8192 && rounds() >= 0x1p34;
-    return kernel.launch == first_.launch && plan.arms.arms == arms_.arms && !long_enough &&
+    return kernel.launch == first_.launch && plan.arms.arms == arms_.arms &&
+           plan.seed == launch_.seed && plan.rounds == rounds_ && !long_enough &&
            mirrored < std::size_t{1} << 28 &&
            mirrored + output_bytes_a_job() + (jobs_.size() + 1) * warp <= room_;
   }
@@ -134,6 +136,7 @@ class JobLaunch {
   }
 
   const PlannedArms& arms_;
+  const std::vector<std::uint64_t>& rounds_;
   const KernelPlan& first_;
   DeviceLaunch launch_;
   Staging input_, output_;
@@ -158,11 +161,10 @@ inline std::vector<Job> in_launch_order(std::span<const Plan> plans, std::span<c
 }
 
 inline void play_in_launches(std::span<const Plan> plans, std::span<const Job> unordered,
-                             const Reporting& reporting, std::uint64_t seed, Monitor& monitor,
-                             const BlockSink& finished) {
+                             MetricSet metrics, Monitor& monitor, const BlockSink& finished) {
   const std::vector<Job> jobs = in_launch_order(plans, unordered);
   for (std::size_t job = 0; job < jobs.size();) {
-    JobLaunch launch(plans[jobs[job].plan], reporting, seed);
+    JobLaunch launch(plans[jobs[job].plan], metrics);
     for (; job < jobs.size() && launch.has_room_for(plans[jobs[job].plan]); ++job)
       launch.add(jobs[job], plans[jobs[job].plan]);
     launch.play(finished);

@@ -10,12 +10,15 @@
 
 namespace pullarm {
 
+/// A revision is the rule's, plus that of the way the arms are drawn shifted by this much.
+inline constexpr int arms_revision_shift = 24;
+
 struct Block {
   std::uint64_t plan = 0;  ///< The policy's or cell's position in its study.
   std::vector<std::uint64_t> runs{};
   std::vector<double> figures{};       ///< By run, then reported round, then metric.
   std::vector<std::uint64_t> pulls{};  ///< By arm, over these runs.
-  std::uint32_t revision = 0;          ///< Of the rule that played the runs.
+  std::uint32_t revision = 0;          ///< Of the code that played the runs.
 
   /// Adds zeroed rows for some runs, and gives the first of them.
   PULLARM_NOINLINE double* add_runs(std::size_t first, std::size_t count,

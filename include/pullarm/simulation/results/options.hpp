@@ -2,7 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <functional>
-#include <pullarm/core/limits.hpp>
+#include <pullarm/simulation/results/feedback.hpp>
 #include <vector>
 
 namespace pullarm {
@@ -20,12 +20,20 @@ struct RunOptions {
   std::function<void(double)> progress{};  ///< Told the share done, by one thread at a time.
   Journal* checkpoint = nullptr;  ///< An io::Checkpoint, to record runs and carry on from them.
   Ranks* ranks = nullptr;         ///< An MpiRanks, to share the runs between processes.
+  Delay delay{};                  ///< Rounds between a choice and its reward.
+  std::uint64_t batch = 1;        ///< Rewards are handed over after every so many rounds.
+  std::optional<double> unreported{};  ///< A reward that never comes, and is presumed at once.
+  bool ignore_outstanding = false;     ///< The policy is blind to choices that await a reward.
+  bool expected_rewards = false;       ///< Also measure the policy's and the even split's.
+
+  detail::Feedback feedback() const { return {delay, batch, unreported, ignore_outstanding}; }
 
   PULLARM_COLD void check() const {
     require_count("horizon", horizon, 1, limits::horizon);
     require_count("runs", runs, 1, limits::runs);
     require_count("threads", threads, 0, limits::threads);
     for (const std::uint64_t round : at) require_count("each round in at", round, 1, horizon);
+    feedback().check();
   }
 
   /// Checks the options and gives the rounds to report, in order.

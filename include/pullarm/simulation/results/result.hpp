@@ -14,15 +14,15 @@ class Result {
 
   /// All zeros, for a back end to fill.
   PULLARM_COLD Result(const RunOptions& options, std::vector<std::uint64_t> reported_rounds,
-                      std::size_t arms)
+                      std::size_t arms, std::uint64_t seed)
       : rounds_(std::move(reported_rounds)),
         runs_(options.runs),
-        seed_(options.seed),
+        seed_(seed),
         metrics_(options),
         figures_(runs_ * rounds_.size() * metrics_.size()),
         pulls_(arms) {}
   Result(const RunOptions& options, std::size_t arms)
-      : Result(options, options.reported_rounds(), arms) {}
+      : Result(options, options.reported_rounds(), arms, options.seed) {}
 
   std::size_t runs() const { return runs_; }
   std::uint64_t seed() const { return seed_; }

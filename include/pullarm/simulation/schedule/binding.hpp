@@ -9,24 +9,32 @@
 
 namespace pullarm::detail {
 
-/// Fills in the plan's arms.
+/// Fills in all of the plan that its policy has no say in.
 template <Arms A>
 PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_ptr<const A>& held,
                                                 const RunOptions& options) {
   const A& arms = *held;
-  options.check();
+  plan.rounds = options.reported_rounds();
+  plan.seed = options.seed;
+  plan.feedback = options.feedback();
   require_count("the horizon, for these arms,", options.horizon, 1, last_round_of(arms));
   Problem problem{require_arm_count(arms.size()), options.horizon, arms.rewards(), names_of(arms)};
+  if (options.unreported) problem.rewards.require("`unreported`", *options.unreported);
   // A whole number where it can be, so that sums of whole-number rewards stay exact.
   double shift = problem.rewards.low();
   if (!problem.rewards.bounded()) {
     shift = typical_reward(arms, options.seed);
     if (!problem.rewards.known() || problem.span() >= 1) shift = std::round(shift);
   }
-  plan.arms = {held, problem.arms, shift, values_a_run_of(arms),
+  plan.arms = {held,
+               problem.arms,
+               shift,
+               values_a_run_of(arms),
                [](const PlannedArms& own, std::uint64_t horizon) {
                  return fingerprint_of_arms(own.as<A>(), horizon, own.shift);
-               }};
+               },
+               problem.rewards.high()};
+  plan.revision = revision_of_arms(arms) << arms_revision_shift;
   return problem;
 }
 
@@ -38,7 +46,7 @@ PULLARM_COLD const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Pro
   plan.rule = erased(policy.bind(problem));
   const Rule& rule = *static_cast<const Rule*>(plan.rule.get());
   // A stateful rule's stored runs of revision 0 were played on shuffled arms.
-  plan.revision = revision_of<Rule>() + (StatefulRule<Rule> ? 1 : 0);
+  plan.revision += revision_of<Rule>() + (StatefulRule<Rule> ? 1 : 0);
   if constexpr (!StatefulRule<Rule> && !is_trusted<P>) try_promises(rule, problem, plan.arms.shift);
   if (options.checkpoint != nullptr)
     plan.fingerprint = fingerprint_of_policy(policy, problem, plan.arms.shift);

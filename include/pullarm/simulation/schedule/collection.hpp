@@ -1,8 +1,7 @@
 // Gathers blocks of runs into results, and never lets one result mix two revisions of a rule.
 #pragma once
 #include <map>
-#include <pullarm/simulation/results/result.hpp>
-#include <pullarm/simulation/schedule/plan.hpp>
+#include <pullarm/simulation/schedule/workload.hpp>
 
 namespace pullarm::detail {
 
@@ -21,8 +20,7 @@ class Collection {
     const Plan& plan = plans_[require_count("a block's plan", block.plan, 0, plans_.size() - 1)];
     if (block.revision == plan.revision) return add(block, results_[block.plan], done_[block.plan]);
     SetAside& other =
-        set_aside_.try_emplace({block.plan, block.revision}, options_, plan.arms.count)
-            .first->second;
+        set_aside_.try_emplace({block.plan, block.revision}, options_, plan).first->second;
     add(block, other.result, other.done);
   }
 
@@ -33,9 +31,11 @@ class Collection {
     for (auto& [key, other] : set_aside_) {
       const Plan& plan = plans_[key.first];
       if (is_whole(done_[key.first])) continue;
+      const bool same_arms = (key.second ^ plan.revision) >> arms_revision_shift == 0;
       const std::string runs = "the stored runs" + (plan.label.empty() ? "" : " of " + plan.label) +
                                " are from " +
-                               (key.second < plan.revision ? "an older" : "a newer") + " rule";
+                               (key.second < plan.revision ? "an older" : "a newer") +
+                               (same_arms ? " rule" : " way of drawing the arms");
       if (!is_whole(other.done)) {
         notes.push_back(runs + ", and unfinished, so they will be played again");
         continue;
@@ -60,8 +60,8 @@ class Collection {
     Result result;
     std::vector<bool> done;
 
-    SetAside(const RunOptions& options, std::size_t arms)
-        : result(options, arms), done(options.runs) {}
+    SetAside(const RunOptions& options, const Plan& plan)
+        : result(empty_result(plan, options)), done(options.runs) {}
   };
 
   static bool is_whole(const std::vector<bool>& done) {

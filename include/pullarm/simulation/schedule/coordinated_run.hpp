@@ -38,7 +38,7 @@ inline std::vector<Result> restore_and_play(std::span<const Plan> plans,
   Ranks* const ranks = options.ranks;
   Journal* const journal = is_first(ranks) ? options.checkpoint : nullptr;
   Workload work(plans, options);
-  const std::string description = describe_work(plans, options, work.reporting());
+  const std::string description = describe_work(plans, options);
   if (ranks != nullptr) ranks->require_same(description + describe_build(plans));
   const WorkerShare own = share_of(ranks, work.threads());
   Collection collection(plans, options, work.empty_results());
@@ -48,8 +48,7 @@ inline std::vector<Result> restore_and_play(std::span<const Plan> plans,
   };
 
   const auto restore = [&](const BlockSink& sink) {
-    if (journal != nullptr)
-      journal->begin(description + describe_fingerprints(plans, options.horizon), sink);
+    if (journal != nullptr) journal->begin(description + describe_fingerprints(plans), sink);
   };
   share(restore, [&](const Block& block) { collection.add(block); });
   for (const std::string& note : collection.settle_revisions()) {

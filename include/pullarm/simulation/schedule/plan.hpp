@@ -25,6 +25,7 @@ struct PlannedArms {
   double shift = 0;              ///< See ArmStats.
   std::size_t values_a_run = 0;  ///< In each run's own copy of random arms.
   std::string (*fingerprint)(const PlannedArms&, std::uint64_t horizon) = nullptr;
+  double top = 0;  ///< The largest reward there can be.
 
   template <class A>
   const A& as() const {
@@ -35,14 +36,17 @@ struct PlannedArms {
 
 }  // namespace detail
 
-/// It owns all that it needs, so plans for different arms can be run together.
+/// It owns all that it needs, so plans for different arms, horizons and seeds can be run together.
 struct Plan {
   std::size_t width = 1;        ///< The runs in one batch.
   std::size_t rows = 1;         ///< The size of a run's state in cache, in arms.
   std::size_t bytes_a_run = 0;  ///< About the most that a run takes of the host's memory.
   detail::PlannedArms arms{};
   std::shared_ptr<const void> rule{};
-  std::uint32_t revision = 0;  ///< Of the rule.
+  std::uint64_t seed = 0;
+  std::vector<std::uint64_t> rounds{};  ///< Those to report, of which the last is the horizon.
+  detail::Feedback feedback{};
+  std::uint32_t revision = 0;  ///< Of the rule, and above that of the way the arms are drawn.
   std::string fingerprint{};   ///< Of the policy, if there is a checkpoint to tell it to.
   std::string label{};
 
@@ -50,6 +54,11 @@ struct Plan {
   void (*play)(const Plan&, const detail::RunGroup&, detail::Recorder<detail::Heap>&,
                detail::Monitor&) = nullptr;
   std::shared_ptr<const detail::DevicePlan> on_device{};
+
+  std::uint64_t horizon() const { return rounds.back(); }
+  detail::Reporting reporting(detail::MetricSet metrics) const {
+    return {rounds.data(), rounds.size(), metrics};
+  }
 
   Plan() = default;
   PULLARM_NOINLINE Plan(Plan&&) = default;
@@ -60,8 +69,8 @@ struct Plan {
 namespace detail {
 
 struct DevicePlan {
-  void (*play_all)(std::span<const Plan>, std::span<const Job>, const Reporting&,
-                   std::uint64_t seed, Monitor&, const BlockSink&);
+  void (*play_all)(std::span<const Plan>, std::span<const Job>, MetricSet, Monitor&,
+                   const BlockSink&);
 };
 
 }  // namespace detail

@@ -8,7 +8,7 @@ namespace pullarm {
 
 template <class>
 void check_plans(std::span<const Plan> plans, const RunOptions& options) {
-  detail::threads_for(plans, options, options.reported_rounds().size());
+  detail::threads_for(plans, options);
 }
 
 template <class>
@@ -35,7 +35,7 @@ std::vector<Pull> trace_plan(const Plan& plan, const RunOptions& options, std::s
                            "trace a shorter horizon");
   std::vector<Pull> pulls(options.horizon);
   std::vector<std::uint64_t> totals(plan.arms.count);
-  const detail::RunGroup group(options.seed, run, 1, plan.arms.count);
+  const detail::RunGroup group(plan.seed, run, 1, plan.arms.count);
   detail::Recorder<detail::Heap> recorder(group,
                                           {&options.horizon, 1, detail::MetricSet(RunOptions{})},
                                           {nullptr, totals.data(), pulls.data()});

@@ -33,13 +33,14 @@ void on_threads(std::size_t threads, const Work& work) {
 
 /// An exception on any thread stops the rest, and is left in the monitor.
 inline void play_on_threads(std::span<const Plan> plans, std::span<const Job> jobs,
-                            const Reporting& reporting, std::uint64_t seed, std::size_t threads,
-                            Monitor& monitor, const BlockSink& finished) {
+                            MetricSet metrics, std::size_t threads, Monitor& monitor,
+                            const BlockSink& finished) {
   using Time = std::chrono::steady_clock;
   std::atomic<std::size_t> next = 0;
   const auto work = [&]() PULLARM_COLD {
     for (std::size_t job = next++; job < jobs.size() && !monitor.failed();) {
       const Plan& plan = plans[jobs[job].plan];
+      const Reporting reporting = plan.reporting(metrics);
       Block block{.plan = jobs[job].plan,
                   .pulls = std::vector<std::uint64_t>(plan.arms.count),
                   .revision = plan.revision};
@@ -47,7 +48,7 @@ inline void play_on_threads(std::span<const Plan> plans, std::span<const Job> jo
       const auto due = Time::now() + std::chrono::microseconds(50 * plan.arms.count);
       do {
         const auto [index, first, runs] = jobs[job];
-        const RunGroup group(seed, first, runs, plan.arms.count);
+        const RunGroup group(plan.seed, first, runs, plan.arms.count);
         Recorder<Heap> recorder(
             group, reporting,
             {block.add_runs(first, runs, reporting.figures_a_run()), block.pulls.data()});

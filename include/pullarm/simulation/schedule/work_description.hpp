@@ -14,30 +14,44 @@ inline void add_line(std::string& text, std::string_view name, std::uint64_t val
   text.append(name).append(" ").append(std::to_string(value)).append("\n");
 }
 
-inline std::string describe_work(std::span<const Plan> plans, const RunOptions& options,
-                                 const Reporting& reporting) {
+/// Nothing where rewards come at once.
+inline void add_feedback(std::string& text, const Feedback& feedback) {
+  if (feedback.delay.mean() > 0) text.append("delay ").append(feedback.delay.text()).append("\n");
+  if (feedback.batch > 1) add_line(text, "batch", feedback.batch);
+  if (feedback.unreported)
+    text.append("unreported ").append(to_text(*feedback.unreported)).append("\n");
+  if (feedback.ignore_outstanding && feedback.is_late()) text.append("ignore outstanding\n");
+}
+
+inline std::string describe_work(std::span<const Plan> plans, const RunOptions& options) {
   std::string text;
-  add_line(text, "horizon", options.horizon);
+  const auto add_rounds = [&](const Plan& plan) {
+    for (const std::uint64_t round : plan.rounds) add_line(text, "reported round", round);
+  };
+  add_line(text, "horizon", plans[0].horizon());
   add_line(text, "runs", options.runs);
-  add_line(text, "seed", options.seed);
-  add_line(text, "metrics", reporting.metric_count);
+  add_line(text, "seed", plans[0].seed);
+  add_line(text, "metrics", MetricSet(options).size());
   add_line(text, "arms", plans[0].arms.count);
   text.append(plans[0].on_device ? "device cuda\n" : "device cpu\n");
-  for (std::size_t column = 0; column < reporting.columns; ++column)
-    add_line(text, "reported round", reporting.rounds[column]);
+  add_rounds(plans[0]);
   for (std::size_t index = 0; index < plans.size(); ++index) {
-    if (index > 0 && starts_problem(plans, index)) add_line(text, "arms", plans[index].arms.count);
-    text.append("policy ").append(plans[index].label).append("\n");
+    const Plan& plan = plans[index];
+    if (index > 0 && starts_problem(plans, index)) add_line(text, "arms", plan.arms.count);
+    if (index > 0 && plan.seed != plans[index - 1].seed) add_line(text, "seed", plan.seed);
+    if (index > 0 && plan.rounds != plans[index - 1].rounds) add_rounds(plan);
+    text.append("policy ").append(plan.label).append("\n");
+    add_feedback(text, plan.feedback);
   }
   return text;
 }
 
-inline std::string describe_fingerprints(std::span<const Plan> plans, std::uint64_t horizon) {
+inline std::string describe_fingerprints(std::span<const Plan> plans) {
   std::string text(Journal::fingerprints_heading);
   for (std::size_t index = 0; index < plans.size(); ++index) {
     const Plan& plan = plans[index];
     if (starts_problem(plans, index))
-      text.append(plan.arms.fingerprint(plan.arms, horizon)).append("\n");
+      text.append(plan.arms.fingerprint(plan.arms, plan.horizon())).append("\n");
     text.append(plan.fingerprint).append("\n");
   }
   return text;

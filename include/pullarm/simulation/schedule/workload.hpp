@@ -9,9 +9,11 @@
 namespace pullarm::detail {
 
 /// Results do not depend on the threads, so short of memory there are fewer.
-PULLARM_COLD inline std::size_t threads_for(std::span<const Plan> plans, const RunOptions& options,
-                                            std::size_t reported_rounds) {
-  const std::size_t cells = plans.size() * options.runs * reported_rounds;
+PULLARM_COLD inline std::size_t threads_for(std::span<const Plan> plans,
+                                            const RunOptions& options) {
+  options.check();
+  std::size_t cells = 0;
+  for (const Plan& plan : plans) cells += options.runs * plan.rounds.size();
   require_count("policies times runs times reported rounds", cells, 1, limits::result_cells);
   double results = 8 * static_cast<double>(cells * MetricSet(options).size());
   double job = 1;
@@ -26,21 +28,23 @@ PULLARM_COLD inline std::size_t threads_for(std::span<const Plan> plans, const R
                           "try fewer arms, policies, runs or reported rounds");
 }
 
+inline Result empty_result(const Plan& plan, const RunOptions& options) {
+  return {options, plan.rounds, plan.arms.count, plan.seed};
+}
+
 class Workload {
  public:
   /// Throws if it is past a limit or cannot fit in memory.
   PULLARM_COLD Workload(std::span<const Plan> plans, const RunOptions& options)
       : plans_(plans),
         options_(options),
-        rounds_(options.reported_rounds()),
-        threads_(threads_for(plans, options, rounds_.size())),
+        threads_(threads_for(plans, options)),
         monitor_(options.progress) {}
 
   std::size_t threads() const { return threads_; }
-  Reporting reporting() const { return {rounds_.data(), rounds_.size(), MetricSet(options_)}; }
   PULLARM_COLD std::vector<Result> empty_results() const {
     std::vector<Result> results;
-    for (const Plan& plan : plans_) results.emplace_back(options_, rounds_, plan.arms.count);
+    for (const Plan& plan : plans_) results.push_back(empty_result(plan, options_));
     return results;
   }
   Monitor& monitor() { return monitor_; }
@@ -48,17 +52,17 @@ class Workload {
   /// `finished` is called from any thread.
   PULLARM_COLD void play(std::span<const Job> jobs, const BlockSink& finished) {
     for (const Job& job : jobs)
-      monitor_.expect(static_cast<double>(job.runs) * static_cast<double>(options_.horizon));
+      monitor_.expect(static_cast<double>(job.runs) *
+                      static_cast<double>(plans_[job.plan].horizon()));
     if (const auto& device = plans_[0].on_device)
-      return device->play_all(plans_, jobs, reporting(), options_.seed, monitor_, finished);
-    play_on_threads(plans_, jobs, reporting(), options_.seed, threads_, monitor_, finished);
+      return device->play_all(plans_, jobs, MetricSet(options_), monitor_, finished);
+    play_on_threads(plans_, jobs, MetricSet(options_), threads_, monitor_, finished);
     monitor_.rethrow();
   }
 
  private:
   std::span<const Plan> plans_;
   const RunOptions& options_;
-  std::vector<std::uint64_t> rounds_;
   std::size_t threads_;
   Monitor monitor_;
 };
