@@ -67,6 +67,20 @@ TEST_SUITE("slow") {
     }
   }
 
+  TEST_CASE("late and batched rewards match every reference row") {
+    const std::vector<Record> rows = reference("late.csv");
+    REQUIRE(rows.size() == 8);
+    for (const Record& row : rows) {
+      INFO(row.at("arms"), ", delay ", row.at("delay"), ", batch ", row.at("batch"));
+      const Result result = run(row.at("policy"), io::parse_arms(row.at("arms")),
+                                {.horizon = row.count("horizon"),
+                                 .runs = row.count("runs"),
+                                 .delay = row.count("delay"),
+                                 .batch = row.count("batch")});
+      check_matches(result.regret(), row, "regret");
+    }
+  }
+
   TEST_CASE("auto on MovieLens has low regret and no long tail") {
     const Summary regret = run("auto", movielens(), {.horizon = 50'000, .runs = 4000}).regret();
     CHECK(regret.mean <= 400);

@@ -1,6 +1,7 @@
 // The default back end: SIMD lanes on every core.
 #pragma once
 #include <pullarm/core/explained.hpp>
+#include <pullarm/simulation/play/late_player.hpp>
 #include <pullarm/simulation/play/play_group.hpp>
 #include <pullarm/simulation/play/rule_player.hpp>
 #include <pullarm/simulation/play/stateful_player.hpp>
@@ -25,16 +26,21 @@ struct Cpu {
     const Problem problem = bind_arms(plan, arms, options);
     const Rule& rule = bind_policy(plan, policy, problem, options);
     if constexpr (StatefulRule<Rule>) {
+      if (options.unreported) {
+        throw std::invalid_argument(
+            "`unreported` corrects a policy's statistics, so it cannot serve one that keeps its "
+            "own");
+      }
       play_with<StatefulPlayer<Rule>, Rule, A>(plan);
-      size_up(plan, 2 * sizeof(double), 0);
+      size_up(plan, 2 * sizeof(double), 0, false);
     } else {
-      play_with<RulePlayer<Rule, RunsInLanes<WidestFor<Rule>>>, Rule, A>(plan);
+      play_in<RunsInLanes<WidestFor<Rule>>, Rule, A>(plan);
       if constexpr (RuleOver<Rule, Batch> && !has_weight<Rule> && !has_forgetting<Rule>) {
-        if (has_many_arms(rule, plan.arms.count))
-          play_with<RulePlayer<Rule, ArmsInLanes<Batch>>, Rule, A>(plan);
+        if (has_many_arms(rule, plan.arms.count)) play_in<ArmsInLanes<Batch>, Rule, A>(plan);
       }
       size_up(plan, sizeof(SumsOf<Rule, double>),
-              std::min(forgetting_of(rule).window, options.horizon));
+              std::min(forgetting_of(rule).window, options.horizon),
+              plan.feedback.is_in_step(has_forgetting<Rule>));
     }
     return plan;
   }
@@ -47,6 +53,16 @@ struct Cpu {
     return arms >= 256 && !detail::CostlyRisingScore<Rule>;
   }
 
+  template <class Layout, class Rule, class A>
+  static void play_in(Plan& plan) {
+    // A miss that is corrected at once leaves a trace only in a rule's forgetting.
+    if (plan.feedback.is_late() || (plan.feedback.unreported && detail::has_forgetting<Rule>)) {
+      play_with<detail::LatePlayer<Rule, Layout>, Rule, A>(plan);
+    } else {
+      play_with<detail::RulePlayer<Rule, Layout>, Rule, A>(plan);
+    }
+  }
+
   template <class Player, class Rule, class A>
   static void play_with(Plan& plan) {
     plan.width = Player::width;
@@ -56,16 +72,27 @@ struct Cpu {
   template <class Player, class Rule, class A>
   static void play(const Plan& plan, const detail::RunGroup& group,
                    detail::Recorder<detail::Heap>& recorder, detail::Monitor& monitor) {
-    detail::play_group<Player>(*static_cast<const Rule*>(plan.rule.get()), plan.arms.as<A>(),
-                               plan.arms.shift, group, recorder, monitor);
+    const auto play_from = [&](const auto&... more) {
+      detail::play_group<Player>(*static_cast<const Rule*>(plan.rule.get()), plan.arms.as<A>(),
+                                 plan.arms.shift, group, recorder, monitor, more...);
+    };
+    if constexpr (Player::may_wait) {
+      play_from(plan.feedback, plan.arms.top);
+    } else {
+      play_from();
+    }
   }
 
-  static void size_up(Plan& plan, std::size_t row_bytes, std::size_t window) {
+  static void size_up(Plan& plan, std::size_t row_bytes, std::size_t window, bool in_step) {
     const detail::PlannedArms& arms = plan.arms;
-    // A window's rows are read in order, so they weigh less on the cache than arms do.
-    plan.rows = arms.count + arms.values_a_run / 64 + window / 64;
+    const detail::Feedback& feedback = plan.feedback;
+    const std::size_t in_flight = feedback.is_late() ? feedback.in_flight(plan.horizon()) : 0;
+    // A window's rows and a queue's are read in order, so they weigh less on the cache than arms
+    // do.
+    plan.rows = arms.count + arms.values_a_run / 64 + window / 64 + in_flight / (in_step ? 64 : 4);
     plan.bytes_a_run = arms.count * (detail::world_bytes_an_arm + 2 * row_bytes) +
-                       2 * window * row_bytes + arms.own_bytes_a_run();
+                       2 * window * row_bytes + arms.own_bytes_a_run() +
+                       in_flight * (in_step ? 28 : 128);
   }
 };
 

@@ -51,14 +51,15 @@ struct AddAlone {
   void operator()(std::uint64_t& total, std::uint64_t count) const { total += count; }
 };
 
-template <class Player, class Rule, Arms A>
+/// `more` is whatever else a player is made from.
+template <class Player, class Rule, Arms A, class... More>
 void play_group(const Rule& rule, const A& arms, double shift, const RunGroup& group,
-                Recorder<Heap>& recorder, Monitor& monitor) {
+                Recorder<Heap>& recorder, Monitor& monitor, const More&... more) {
   const std::uint64_t horizon = recorder.reporting().horizon();
   World<A> world(arms, group);
   Players<Player> players((group.runs() + Player::width - 1) / Player::width);
   for (std::size_t run = 0; run < group.runs(); run += Player::width)
-    players.add(rule, group, run, shift, horizon);
+    players.add(rule, group, run, shift, horizon, more...);
   ThreadPace pace{group, monitor};
   if (!play_to_horizon<most_runs_in_group>(players.begin(), group.runs(), world, recorder, pace))
     return;

@@ -25,6 +25,9 @@ PULLARM_INLINE void play_rounds(Player* players, std::size_t runs, World& world,
       round.rewards[spare] = round.rewards[runs - 1];
     for (std::size_t run = 0, i = 0; run < runs; run += width)
       players[i++].update(now, round.slots + run, round.rewards + run);
+    if constexpr (Player::prepares) {
+      for (std::size_t run = 0, i = 0; run < runs; run += width) players[i++].prepare();
+    }
     if (watched) [[unlikely]] {
       recorder.watch(round.slots, round.rewards);
     }

@@ -1,6 +1,9 @@
-// A rule with its own select() and update(), playing one run.
+// A rule with its own select() and update(), playing one run. It hears of each reward when that
+// comes, and what it makes of the wait is its own affair.
 #pragma once
-#include <pullarm/simulation/worlds/run_group.hpp>
+#include <pullarm/simulation/play/calendar.hpp>
+#include <pullarm/simulation/play/recorder.hpp>
+#include <pullarm/simulation/play/timetable.hpp>
 
 namespace pullarm::detail {
 
@@ -10,10 +13,16 @@ class StatefulPlayer {
   using Now = std::uint64_t;
   using Lanes = double;
   static constexpr std::size_t width = 1;
+  static constexpr bool may_wait = true, prepares = false;
 
   StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/,
-                 std::uint64_t /*horizon*/)
-      : rule_(rule), group_(group), run_(run) {}
+                 std::uint64_t horizon, const Feedback& feedback, double /*top*/)
+      : rule_(rule),
+        group_(group),
+        run_(run),
+        late_(feedback.is_late()),
+        timetable_(feedback, horizon, group.seed(), group.first_run() + run),
+        calendar_(timetable_.reach()) {}
 
   static Now clock(std::uint64_t t) { return t; }
 
@@ -24,8 +33,14 @@ class StatefulPlayer {
     *slot = static_cast<std::uint32_t>(group_.slot_of(run_, arm));
   }
 
-  void update(std::uint64_t /*t*/, const std::uint32_t* slot, const double* reward) {
-    rule_.update(group_.arm_in(run_, *slot), *reward);
+  void update(std::uint64_t t, const std::uint32_t* slot, const double* reward) {
+    const Pull pull{group_.arm_in(run_, *slot), *reward};
+    const auto tell = [this](const Pull& come) { rule_.update(come.arm, come.reward); };
+    if (!late_) return tell(pull);
+    const auto due = static_cast<std::uint64_t>(timetable_.handover_for(t)[0]);
+    if (due <= timetable_.last()) calendar_.post(due, pull);
+    if (const std::uint64_t handover = timetable_.handover_after(t))
+      calendar_.hand_over(handover, tell);
   }
 
   static bool met_nan(std::uint64_t /*horizon*/) { return false; }
@@ -34,6 +49,9 @@ class StatefulPlayer {
   Rule rule_;
   const RunGroup& group_;
   std::size_t run_;
+  bool late_;
+  Timetable<double> timetable_;
+  Calendar<Pull> calendar_;
 };
 
 }  // namespace pullarm::detail

@@ -1,0 +1,79 @@
+// Rewards on their way, filed under the handover that will bring them.
+#pragma once
+#include <bit>
+#include <pullarm/engine/storage.hpp>
+
+namespace pullarm::detail {
+
+/// A wheel of linked lists, in which a letter may wait for several turns.
+template <class Letter>
+class Calendar {
+ public:
+  /// Nearly all letters should be due within `reach` handovers of their posting.
+  PULLARM_NOINLINE explicit Calendar(std::uint64_t reach)
+      : days_(static_cast<std::uint32_t>(std::bit_ceil(reach + 1))), next_(days_), last_(days_) {
+    for (std::uint32_t day = 0; day < days_; ++day) last_[day] = day;
+  }
+
+  PULLARM_HOST_INLINE void post(std::uint64_t handover, const Letter& letter) {
+    if (free_ == none) [[unlikely]] {
+      grow();
+    }
+    const std::uint32_t node = std::exchange(free_, next_[free_]);
+    filed_[node - days_] = {handover, letter};
+    append(node, day_of(handover));
+  }
+
+  /// Calls read(letter) for each that is due, in the order of their posting.
+  template <class Read>
+  PULLARM_HOST_INLINE void hand_over(std::uint64_t handover, Read read) {
+    const std::uint32_t day = day_of(handover);
+    const std::uint32_t last = std::exchange(last_[day], day);
+    // Copies, which the reader's stores cannot be changing.
+    std::uint32_t* const next = next_.data();
+    const Filed* const all = filed_.data();
+    const std::uint32_t days = days_;
+    std::uint32_t free = free_;
+    for (std::uint32_t node = day, following = next[day]; node != last;) {
+      node = std::exchange(following, next[following]);
+      const Filed& filed = all[node - days];
+      if (filed.handover != handover) [[unlikely]] {
+        append(node, day);
+        continue;
+      }
+      read(filed.letter);
+      next[node] = std::exchange(free, node);
+    }
+    free_ = free;
+  }
+
+ private:
+  static constexpr std::uint32_t none = 0;
+
+  struct Filed {
+    std::uint64_t handover;
+    Letter letter;
+  };
+
+  std::uint32_t day_of(std::uint64_t handover) const {
+    return static_cast<std::uint32_t>(handover) & (days_ - 1);
+  }
+  PULLARM_HOST_INLINE void append(std::uint32_t node, std::uint32_t day) {
+    next_[std::exchange(last_[day], node)] = node;
+  }
+
+  PULLARM_NOINLINE void grow() {
+    const std::size_t first = next_.size();
+    filed_.resize(filed_.size() + filed_.size() / 2 + 64);
+    next_.resize(days_ + filed_.size());
+    for (std::size_t node = next_.size(); node-- > first;)
+      next_[node] = std::exchange(free_, static_cast<std::uint32_t>(node));
+  }
+
+  std::uint32_t days_, free_ = none;
+  HeapArray<std::uint32_t> next_;  ///< First each day's head, and then each node's successor.
+  HeapArray<std::uint32_t> last_;
+  HeapArray<Filed> filed_;
+};
+
+}  // namespace pullarm::detail

@@ -1,0 +1,205 @@
+// A rule playing one batch of runs whose rewards come late. Its state is an agent's, and it tells
+// that state what an agent's bookkeeping would.
+#pragma once
+#include <pullarm/core/problem.hpp>
+#include <pullarm/engine/sums_by_run.hpp>
+#include <pullarm/simulation/play/calendar.hpp>
+#include <pullarm/simulation/play/chooser.hpp>
+#include <pullarm/simulation/play/reward_queue.hpp>
+#include <pullarm/simulation/play/timetable.hpp>
+
+namespace pullarm::detail {
+
+/// What a rule's tally may need to know of the round in which a reward was earned.
+struct Circumstances {
+  double probability = 1, earlier_pulls = 0, uniform = 0, time = 0;
+};
+
+/// One run's reward on its way.
+template <bool Tallies>
+struct Letter {
+  Place place;
+  double reward;
+  std::uint64_t step;
+  [[no_unique_address]] std::conditional_t<Tallies, Circumstances, Nothing> then{};
+};
+
+/// A round's rewards on their way.
+template <Number Real, bool Tallies>
+struct Parcel {
+  Real value[Tallies ? 3 : 1];  ///< The reward, the choice's probability and its earlier pulls.
+};
+
+/// Rewards that come in step go through a queue, a batch of runs at a time. Any others go through
+/// a calendar, one by one.
+template <class Rule, class Layout>
+class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
+  using Base = Chooser<Rule, Layout, Rewarded::late>;
+  using Real = typename Layout::PerRun;
+  using Ops = NumberOps<Real>;
+  using ArmSums = typename Base::State::ArmSums;
+  using OneRunsSums = typename ArmSums::OfOneRun;
+  static constexpr bool tallies = has_tally<Rule>, forgets = has_forgetting<Rule>;
+  using Base::order;
+  using Base::state;
+
+ public:
+  using Now = typename Base::Now;
+
+  /// `top` is the largest reward there can be.
+  LatePlayer(const Rule& rule, const RunGroup& group, std::size_t first, double shift,
+             std::uint64_t horizon, const Feedback& feedback, double top)
+      : Base(rule, group, first, shift, horizon, {}),
+        unreported_(feedback.unreported),
+        in_step_(feedback.is_in_step(forgets)),
+        awaits_(!unreported_ && !feedback.ignore_outstanding &&
+                (Spreads<Rule> || !StartsFromPrior<Rule> || has_pool<Rule>)),
+        top_(top),
+        timetable_(feedback, horizon, group.seed(), order().runs()),
+        tally_draws_(group.seed(), order().runs(), Purpose::tally),
+        queue_(feedback, in_step_ ? horizon : 1),
+        calendar_(in_step_ ? 0 : timetable_.reach()),
+        by_run_(forgetting_of(rule), in_step_ ? 0 : group.arms(), horizon) {
+    least_.fill(infinity);
+  }
+
+  PULLARM_HOST_INLINE void select(const Now& now, std::uint32_t* slots) {
+    Turn<Real> turn = this->turn_in(now.t);
+    turn.only_full_marks = Ops::load(least_.data()) == top_;
+    this->choose(now, turn, slots);
+  }
+
+  PULLARM_HOST_INLINE void update(const Now& now, const std::uint32_t* slots,
+                                  const double* rewards) {
+    Real earlier_pulls(0.0);
+    if (awaits_) state().await({slots}, 1);
+    if (unreported_) earlier_pulls = presume({slots}, now.time);
+    if (!in_step_) return update_apart(now, slots, rewards, earlier_pulls);
+    Parcel<Real, tallies> parcel{{Ops::generate([&](std::size_t lane) { return rewards[lane]; })}};
+    if constexpr (tallies) parcel = {{parcel.value[0], this->probability(), earlier_pulls}};
+    queue_.post(now.t, slots, parcel);
+    if (timetable_.handover_after(now.t) == 0) return;
+    queue_.hand_over(now.t, [&](std::uint64_t round, RowPerLane pulled, const auto& come)
+                                PULLARM_INLINE_LAMBDA { unpack(come, pulled, round, now.time); });
+  }
+
+  /// For the next choice.
+  PULLARM_HOST_INLINE void prepare() { state().refresh_stale(order()); }
+
+ private:
+  template <Number Of>
+  PULLARM_HOST_INLINE Observation<Of> observed(const Of& reward, const Of& earlier_pulls,
+                                               const Of& probability, double time) {
+    return {reward, reward - state().shift(), earlier_pulls, probability, Of(0.0), time};
+  }
+
+  /// What was counted for that choice until its reward came.
+  template <class Sums, Number Of>
+  PULLARM_HOST_INLINE Sums miss_for(const Observation<Of>& seen) {
+    return presumed_sums<Sums>(state().rule(), observed(Of(*unreported_), seen.earlier_pulls,
+                                                        seen.probability, seen.round));
+  }
+
+  /// Other rules seldom look at it, and the compiler then drops a draw that keeps no state.
+  PULLARM_HOST_INLINE Real tally_draw(std::uint64_t round) {
+    if constexpr (DrawsScores<Rule>) return tally_draws_.in_round(round);
+    return this->turn_in(round).stream(Purpose::tally).uniforms().first;
+  }
+
+  Counted<ArmSums, forgets> counted() { return {state().sums(), state().feedback()}; }
+
+  /// Counts a miss, and returns the pulls before it.
+  PULLARM_HOST_INLINE Real presume(RowPerLane pulled, double time) {
+    const ArmSums before = state().sums().load(pulled);
+    const auto choice = observed(Real(0.0), before.pulls(), this->probability(), time);
+    by_run_.presume(counted(), pulled, before, miss_for<ArmSums>(choice));
+    return before.pulls();
+  }
+
+  PULLARM_HOST_INLINE void unpack(const Parcel<Real, tallies>& parcel, RowPerLane pulled,
+                                  std::uint64_t round, double time) {
+    const Real& reward = parcel.value[0];
+    const bool corrects = !forgets && unreported_;
+    if (corrects && !math::any<Real>(reward != *unreported_)) return;
+    if (awaits_) state().feedback().await(pulled, -1);
+    if (Spreads<Rule>) Ops::store(least_.data(), math::min(Ops::load(least_.data()), reward));
+    const ArmSums before = state().sums().load(pulled);
+    auto seen = observed(reward, before.pulls(), Real(1.0), time);
+    if constexpr (tallies) {
+      if (has_weight<Rule>) seen.probability = parcel.value[1];
+      if (corrects) seen.earlier_pulls = parcel.value[2], seen.round = static_cast<double>(round);
+      seen.uniform = tally_draw(round);
+    }
+    ArmSums change = ArmSums::of(state().rule(), seen);
+    if (corrects)
+      change =
+          (change + miss_for<ArmSums>(seen) * -1.0).where(reward != *unreported_, ArmSums::zero());
+    state().learn(pulled, before, change);
+  }
+
+  PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void update_apart(const Now& now,
+                                                              const std::uint32_t* slots,
+                                                              const double* rewards,
+                                                              Real earlier_pulls) {
+    post(now, slots, rewards, earlier_pulls);
+    if (const std::uint64_t handover = timetable_.handover_after(now.t))
+      calendar_.hand_over(
+          handover, [&](const auto& letter) PULLARM_INLINE_LAMBDA { read(letter, now.time); });
+    if (by_run_.catch_up(counted())) state().untried().look_again();
+  }
+
+  PULLARM_HOST_INLINE void post(const Now& now, const std::uint32_t* slots, const double* rewards,
+                                const Real& earlier_pulls) {
+    // As bits, since a branch for each run would be a coin toss.
+    const double silent = unreported_.value_or(double{infinity});
+    std::uint32_t reported = 0;
+    PULLARM_UNROLL(8)
+    for (std::size_t lane = 0; lane < lanes<Real>; ++lane)
+      reported |= static_cast<std::uint32_t>(rewards[lane] != silent) << lane;
+    if (reported == 0) return;
+    const auto handovers = timetable_.handover_for(now.t);
+    const auto probabilities = lanes_of(this->probability());
+    const auto pulls = lanes_of(earlier_pulls);
+    const auto uniforms = lanes_of(tallies ? tally_draws_.in_round(now.t) : Real(0.0));
+    const std::uint64_t last = timetable_.last();
+    for (; reported != 0; reported &= reported - 1) {
+      const auto lane = static_cast<std::uint32_t>(std::countr_zero(reported));
+      const auto handover = static_cast<std::uint64_t>(static_cast<std::int64_t>(handovers[lane]));
+      if (handover > last) continue;
+      Letter<tallies> letter{{slots[lane], lane}, rewards[lane], by_run_.step(lane)};
+      if constexpr (tallies)
+        letter.then = {probabilities[lane], pulls[lane], uniforms[lane], now.time};
+      calendar_.post(handover, letter);
+    }
+  }
+
+  PULLARM_HOST_INLINE void read(const Letter<tallies>& letter, double time) {
+    const Place place = letter.place;
+    Circumstances then;
+    if constexpr (tallies) then = letter.then;
+    auto seen = observed(letter.reward, then.earlier_pulls, then.probability, then.time);
+    seen.uniform = then.uniform;
+    if (unreported_) {
+      return by_run_.correct(counted(), place, letter.step, miss_for<OneRunsSums>(seen),
+                             OneRunsSums::of(state().rule(), seen));
+    }
+    if (awaits_) state().feedback().settle(place);
+    if (Spreads<Rule> && letter.reward < least_[place.lane]) least_[place.lane] = letter.reward;
+    seen.earlier_pulls = by_run_.pulls(counted(), place);
+    seen.round = time;
+    by_run_.add(counted(), place, OneRunsSums::of(state().rule(), seen));
+  }
+
+  std::optional<double> unreported_;
+  bool in_step_;
+  bool awaits_;  ///< Whether outstanding choices can make any difference.
+  double top_;
+  alignas(Real) std::array<double, lanes<Real>> least_;  ///< Of the rewards that have come.
+  Timetable<Real> timetable_;
+  RoundUniforms<Real> tally_draws_;
+  RewardQueue<Parcel<Real, tallies>, Real> queue_;
+  Calendar<Letter<tallies>> calendar_;
+  SumsByRun<ArmSums, forgets> by_run_;
+};
+
+}  // namespace pullarm::detail
