@@ -1,0 +1,184 @@
+// Empirical Bayes for groups of rates. How far the rates within a group differ has a prior over a
+// grid of hypotheses, whose weights are learnt from all the other groups; the groups' centres have
+// a Beta prior, learnt from their totals. docs/arms.md describes the model.
+#pragma once
+#include <numeric>
+#include <pullarm/random/engine.hpp>
+#include <pullarm/random/gamma.hpp>
+#include <pullarm/statistics/group_fit.hpp>
+#include <vector>
+
+namespace pullarm::detail {
+
+/// More would tell no hypothesis from another, and would drown the likelihood in rounding.
+inline Shapes<> capped(const Shapes<>& counts) {
+  const double kept = std::min(1e9 / counts.total(), 1.0);
+  return {counts.a * kept, counts.b * kept};
+}
+
+struct DrawnRate {
+  double rate;
+  double borrowed;  ///< The prior's share in the arm's posterior.
+};
+
+/// What is known of one group's rates.
+struct RatePosterior {
+  struct Case {
+    Hypothesis hypothesis;
+    Fit fit;
+    double chance;
+  };
+
+  std::vector<Shapes<>> arms;
+  std::vector<Case> cases{};
+
+  PULLARM_ON_USE std::vector<DrawnRate> draw(Engine& engine) const {
+    const Case* chosen = cases.data();
+    for (double left = engine.uniform(); chosen != &cases.back() && (left -= chosen->chance) > 0;)
+      ++chosen;
+    const double centre =
+        chosen->fit.centre + chosen->fit.centre_sd * normal_quantile(engine.uniform());
+    const Hypothesis& hypothesis = chosen->hypothesis;
+    const RateLaw<double> usual = hypothesis.usual(centre);
+    const RateLaw<double> outlier = hypothesis.outlier(centre);
+    const auto log_odds_on = [&](const Shapes<>& arm) {
+      return outlier.log_likelihood(capped(arm)) - usual.log_likelihood(capped(arm));
+    };
+    // Gumbel noise picks one in proportion to its odds.
+    const Shapes<>* the_one = nullptr;
+    double highest = -infinity;
+    for (std::size_t arm = 0; hypothesis.has_just_one() && arm < arms.size(); ++arm) {
+      const double noisy = log_odds_on(arms[arm]) - std::log(-std::log(engine.uniform()));
+      if (noisy > highest) highest = noisy, the_one = &arms[arm];
+    }
+    const std::uint64_t seed = engine();
+    std::vector<DrawnRate> rates;
+    rates.reserve(arms.size());
+    for (const Shapes<>& arm : arms) {
+      const bool stands_out = hypothesis.outliers != Outliers::about_one
+                                  ? &arm == the_one
+                                  : engine.uniform() * (1 + static_cast<double>(arms.size()) *
+                                                                std::exp(-log_odds_on(arm))) <
+                                        1;
+      const Shapes<>& prior = (stands_out ? outlier : usual).shapes();
+      const auto random = Stream<double>::at(seed, 0, Purpose::instance, 0, rates.size());
+      rates.push_back({beta_draw(prior.a + arm.a, prior.b + arm.b, Draws<double>::from(random)),
+                       prior.total() / (prior.total() + arm.total())});
+    }
+    return rates;
+  }
+};
+
+inline constexpr double widest_spread = 4;
+
+/// From far below what any arm's counts could show, in steps of about a fifth.
+PULLARM_ON_USE std::vector<double> spreads_for(std::span<const RatePosterior> groups) {
+  double least_noise = 1;
+  for (const RatePosterior& group : groups) {
+    for (const Shapes<>& arm : group.arms)
+      least_noise =
+          std::min(least_noise, std::sqrt(1 / (capped(arm).a + 1) + 1 / (capped(arm).b + 1)));
+  }
+  const double width = std::log(widest_spread / (0.1 * least_noise));
+  const int steps = std::min(static_cast<int>(width / 0.2), 60);
+  std::vector<double> spreads;
+  for (int step = 0; step <= steps; ++step)
+    spreads.push_back(widest_spread * std::exp(-width * step / steps));
+  return spreads;
+}
+
+/// The fit of each hypothesis.
+PULLARM_ON_USE std::vector<RatePosterior::Case> fit_all(std::vector<Shapes<>> arms,
+                                                        const std::vector<double>& spreads,
+                                                        const Shapes<>& prior,
+                                                        std::initializer_list<Outliers> kinds) {
+  for (Shapes<>& arm : arms) arm = capped(arm);
+  const auto smoothed = [](const Shapes<>& arm) { return (arm.a + 0.5) / (arm.total() + 1); };
+  std::vector<double> rates(arms.size());
+  std::transform(arms.begin(), arms.end(), rates.begin(), smoothed);
+  const auto median = rates.begin() + std::ssize(rates) / 2;
+  std::nth_element(rates.begin(), median, rates.end());
+  std::vector<RatePosterior::Case> cases;
+  for (const double spread : spreads) {
+    for (const Outliers outliers : kinds) {
+      const Hypothesis hypothesis{spread, outliers};
+      cases.push_back({hypothesis, fit_group(arms, hypothesis, prior, *median), 0});
+    }
+  }
+  double best = -infinity;
+  for (const auto& own : cases) best = std::max(best, own.fit.log_likelihood);
+  for (auto& own : cases) own.chance = std::exp(own.fit.log_likelihood - best);
+  return cases;
+}
+
+/// The weakest that the groups' totals do not tell from the best, and uniform for a few groups.
+PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups,
+                                         const std::vector<double>& spreads) {
+  const Shapes<> uniform{1, 1};
+  if (groups.size() < 5) return uniform;
+  std::vector<Shapes<>> totals;
+  for (const RatePosterior& group : groups) {
+    Shapes<>& total = totals.emplace_back(Shapes<>{0, 0});
+    for (const Shapes<>& arm : group.arms) total = {total.a + arm.a, total.b + arm.b};
+  }
+  const auto cases = fit_all(std::move(totals), spreads, uniform, {Outliers::none});
+  const auto weakest = std::find_if(cases.begin(), cases.end(),
+                                    [](const auto& own) { return own.chance > std::exp(-2.0); });
+  if (weakest == cases.end()) return uniform;
+  const Shapes<> shapes = weakest->hypothesis.usual(weakest->fit.centre).shapes();
+  return {std::max(shapes.a, 0.5), std::max(shapes.b, 0.5)};
+}
+
+/// The groups expected under each hypothesis, by expectation maximisation. One more group, spread
+/// evenly over them all, is the prior of a lone group.
+PULLARM_ON_USE std::vector<double> groups_by_hypothesis(std::span<const RatePosterior> groups) {
+  const std::size_t count = groups[0].cases.size();
+  const double even = 1 / static_cast<double>(count);
+  std::vector<double> likelihoods;
+  for (const RatePosterior& group : groups) {
+    for (const auto& own : group.cases) likelihoods.push_back(own.chance < 1e-100 ? 0 : own.chance);
+  }
+  std::vector<double> weights(count, even);
+  std::vector<double> support(count);
+  for (int pass = 0; pass < 500; ++pass) {
+    std::fill(support.begin(), support.end(), 0);
+    for (const double* row = likelihoods.data(); row != std::to_address(likelihoods.end());
+         row += count) {
+      const double inverse = 1 / std::transform_reduce(row, row + count, weights.data(), 0.0);
+      for (std::size_t i = 0; i < count; ++i) support[i] += row[i] * inverse;
+    }
+    for (std::size_t i = 0; i < count; ++i) weights[i] = even + weights[i] * support[i];
+  }
+  return weights;
+}
+
+/// Fills in each group's cases from its arms' counts. `related` says that their rates are on one
+/// scale, so that the centres of some tell of the others'.
+PULLARM_ON_USE void learn_posteriors(std::span<RatePosterior> groups, bool related) {
+  const std::vector<double> spreads = spreads_for(groups);
+  const Shapes<> centres = related ? prior_of_centres(groups, spreads) : Shapes<>{1, 1};
+  for (RatePosterior& group : groups)
+    group.cases =
+        fit_all(group.arms, spreads, centres,
+                {Outliers::none, Outliers::about_one, Outliers::one_above, Outliers::one_below});
+  const std::vector<double> weights = groups_by_hypothesis(groups);
+  const double even = 1 / static_cast<double>(weights.size());
+  for (RatePosterior& group : groups) {
+    const auto total_under = [&](auto weight_of) {
+      double total = 0;
+      for (std::size_t i = 0; i < weights.size(); ++i)
+        total += group.cases[i].chance * weight_of(i);
+      return total;
+    };
+    // The group's own part in the weights is taken out, or its counts would be used twice.
+    const double all = total_under([&](std::size_t i) { return weights[i]; });
+    const auto others = [&](std::size_t i) {
+      return std::max(weights[i] * (1 - group.cases[i].chance / all), even);
+    };
+    const double total = total_under(others);
+    for (std::size_t i = 0; i < weights.size(); ++i) group.cases[i].chance *= others(i) / total;
+    std::erase_if(group.cases, [](const auto& own) { return own.chance < 1e-9; });
+  }
+}
+
+}  // namespace pullarm::detail
