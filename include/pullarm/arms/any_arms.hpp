@@ -7,6 +7,7 @@
 #include <pullarm/arms/one_of_arms.hpp>
 #include <pullarm/arms/phased_arms.hpp>
 #include <pullarm/arms/posterior_arms.hpp>
+#include <pullarm/arms/posterior_gaussian_arms.hpp>
 #include <pullarm/arms/random_arms.hpp>
 #include <pullarm/arms/reward_matrix.hpp>
 
@@ -16,7 +17,7 @@ using AnyStationaryArms = OneOfArms<CategoricalArms, BernoulliArms, GaussianArms
 
 using AnyArms =
     OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms, RandomBernoulliArms,
-              RandomRatingArms, PosteriorArms, PiecewiseArms<AnyStationaryArms>,
-              DriftingArms<AnyStationaryArms>, RewardMatrix>;
+              RandomRatingArms, PosteriorArms, PosteriorGaussianArms,
+              PiecewiseArms<AnyStationaryArms>, DriftingArms<AnyStationaryArms>, RewardMatrix>;
 
 }  // namespace pullarm

@@ -27,6 +27,14 @@ struct RewardCounts {
     return table;
   }
 
+  /// The arms of all of them, without their names.
+  static RewardCounts joined(const std::vector<RewardCounts>& groups) {
+    RewardCounts all;
+    for (const RewardCounts& group : groups)
+      all.arms.insert(all.arms.end(), group.arms.begin(), group.arms.end());
+    return all;
+  }
+
   double observations(std::size_t arm) const { return total_weight(arms[arm]); }
 
   double mean(std::size_t arm) const {
@@ -104,8 +112,7 @@ class BasicCategoricalArms {
     for (std::size_t arm = 0; arm < counts.arms.size(); ++arm) {
       std::vector<Outcome> seen = counts.arms[arm];
       std::erase_if(seen, [](const Outcome& outcome) { return outcome.weight == 0; });
-      tables_.emplace_back(seen);
-      means_.push_back(counts.mean(arm));
+      add(seen, counts.mean(arm));
     }
   }
 
@@ -130,6 +137,18 @@ class BasicCategoricalArms {
   }
 
  private:
+  friend class PosteriorArms;
+
+  /// Unchecked, and with none of its arms yet.
+  BasicCategoricalArms(const Rewards& rewards, std::size_t arms) : rewards_(rewards) {
+    means_.reserve(arms);
+    tables_.reserve(arms);
+  }
+  void add(const std::vector<Outcome>& outcomes, double mean) {
+    tables_.emplace_back(outcomes);
+    means_.push_back(mean);
+  }
+
   Rewards rewards_;
   std::vector<std::string> names_;
   std::vector<double> means_;

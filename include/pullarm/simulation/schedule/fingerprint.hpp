@@ -58,6 +58,8 @@ PULLARM_COLD void add_arms(Digest& digest, const A& arms, std::uint64_t horizon)
       for (std::size_t arm = 0; arm < count; ++arm) digest.add(arms.mean(arm, t));
       digest.add(static_cast<double>(arms.pull(t % count, t, engine)));
     }
+  } else if constexpr (requires { arms.likeness(engine); }) {
+    detail::add_arms(digest, arms.likeness(engine), horizon);
   } else if constexpr (RandomArms<A>) {
     detail::add_arms(digest, arms.draw(engine), horizon);
   } else {
