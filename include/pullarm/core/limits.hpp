@@ -11,6 +11,7 @@ inline constexpr std::uint64_t runs = 100'000'000;
 inline constexpr std::uint64_t reported_rounds = 200;
 inline constexpr std::uint64_t result_cells = 200'000'000;  ///< Runs times reported rounds.
 inline constexpr std::uint64_t cells = 100'000;             ///< Policies or cells in one study.
+inline constexpr std::uint64_t plans = 5'000'000;           ///< Policies or cells times groups.
 inline constexpr std::uint64_t window = 10'000'000;
 inline constexpr std::uint64_t wait = 100'000'000;  ///< A delay, or a batch.
 inline constexpr std::uint64_t threads = 4096;

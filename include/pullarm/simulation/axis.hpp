@@ -40,27 +40,32 @@ struct Cell {
   std::vector<Key> parameters;
 };
 
-/// Every combination in a policy string whose values may be FROM..TO/STEP or A|B|C.
+/// The values of a setting that may be FROM..TO/STEP or A|B|C.
+inline std::vector<std::string> expand_values(const std::string& name, std::string_view setting) {
+  std::vector<std::string> values;
+  for (const std::string_view option : split(setting, '|')) {
+    const auto [from, rest] = cut(option, "..");
+    const auto [to, step] = cut(rest, "/");
+    if (rest.empty() || !to_number(from)) {
+      values.emplace_back(option);
+      continue;
+    }
+    if (step.empty()) refuse(name, "FROM..TO/STEP", in_quotes(option));
+    for (const double value :
+         steps(parse_number(name, from), parse_number(name, to), parse_number(name, step))) {
+      values.push_back(to_text(value));
+    }
+    require_count("the number of cells", values.size(), 1, limits::cells);
+  }
+  return values;
+}
+
+/// Every combination in a policy string whose values may be swept.
 inline std::vector<Cell> expand_sweep(std::string_view text) {
   const PolicyText parts = PolicyText::split_from(text);
   std::vector<Cell> cells{{{parts.name, {}}, {}}};
   for (const auto& [key, setting] : parts.keys) {
-    const std::string name = parts.name + ": " + key;
-    std::vector<std::string> values;
-    for (const std::string_view option : split(setting, '|')) {
-      const auto [from, rest] = cut(option, "..");
-      const auto [to, step] = cut(rest, "/");
-      if (rest.empty() || !to_number(from)) {
-        values.emplace_back(option);
-        continue;
-      }
-      if (step.empty()) refuse(name, "FROM..TO/STEP", in_quotes(option));
-      for (const double value :
-           steps(parse_number(name, from), parse_number(name, to), parse_number(name, step))) {
-        values.push_back(to_text(value));
-      }
-      require_count("the number of cells", values.size(), 1, limits::cells);
-    }
+    const std::vector<std::string> values = expand_values(parts.name + ": " + key, setting);
     require_count("the number of cells", cells.size() * values.size(), 1, limits::cells);
     std::vector<Cell> grown;
     for (const Cell& cell : cells) {

@@ -41,4 +41,11 @@ PULLARM_ON_USE Study<AnyArms> study_of(AnyArms arms, const std::vector<std::stri
   return study;
 }
 
+PULLARM_ON_USE Study<AnyArms> study_of(std::vector<Group<AnyArms>> groups,
+                                       const std::vector<std::string>& policies) {
+  Study<AnyArms> study{std::move(groups)};
+  add_built_in(study, policies);
+  return study;
+}
+
 }  // namespace pullarm

@@ -85,7 +85,7 @@ struct Cpu {
 
   static void size_up(Plan& plan, std::size_t row_bytes, std::size_t window, bool in_step) {
     const detail::PlannedArms& arms = plan.arms;
-    const detail::Feedback& feedback = plan.feedback;
+    const Feedback& feedback = plan.feedback;
     const std::size_t in_flight = feedback.is_late() ? feedback.in_flight(plan.horizon()) : 0;
     // A window's rows and a queue's are read in order, so they weigh less on the cache than arms
     // do.

@@ -1,8 +1,11 @@
 // Compares or sweeps policies of any types on the same arms and the same rewards.
 #pragma once
 #include <pullarm/simulation/axis.hpp>
+#include <pullarm/simulation/group.hpp>
+#include <pullarm/simulation/results/groups.hpp>
 #include <pullarm/simulation/results/ranking.hpp>
 #include <pullarm/simulation/simulator.hpp>
+#include <unordered_set>
 
 namespace pullarm {
 
@@ -13,9 +16,28 @@ class Study {
 
   explicit Study(A arms, On /*back_end*/ = {}) { use_arms(std::move(arms)); }
 
+  /// Every policy plays every group. The ranking is of the totals, and holds one for each group.
+  explicit Study(std::vector<Group<A>> groups, On /*back_end*/ = {}) {
+    require_count("the number of groups", groups.size(), 1, limits::plans);
+    std::unordered_set<std::string> names;
+    for (auto& [facts, arms] : groups) {
+      if (!names.insert(facts.name).second || facts.name.empty())
+        refuse("each group's name", "its own, and not empty", in_quotes(facts.name));
+      groups_.push_back({std::move(facts), detail::shared(std::move(arms))});
+    }
+    arms_ = groups_[0].arms;
+  }
+
   /// Policies that are added from here on play these arms, and earlier ones keep theirs.
   Study& use_arms(A arms) {
+    if (!groups_.empty()) refuse("use_arms", "for a study without groups", "one with them");
     arms_ = detail::shared(std::move(arms));
+    return *this;
+  }
+
+  /// Policies that are added from here on get their rewards in this way, whatever run() is told.
+  Study& use_feedback(const Feedback& feedback) {
+    feedback_ = feedback;
     return *this;
   }
 
@@ -31,7 +53,8 @@ class Study {
   /// For a policy whose type is erased or compiled elsewhere.
   Study& add_planner(std::string label, Planner planner, std::vector<Key> parameters = {}) {
     require_count("the number of policies", contenders_.size() + 1, 1, limits::cells);
-    contenders_.push_back({std::move(label), std::move(parameters), std::move(planner), arms_});
+    contenders_.push_back(
+        {std::move(label), std::move(parameters), std::move(planner), arms_, feedback_});
     return *this;
   }
 
@@ -57,7 +80,7 @@ class Study {
   void check(const RunOptions& options, std::size_t most = limits::cells) const {
     std::vector<std::size_t> some(std::min(most, contenders_.size()));
     std::iota(some.begin(), some.end(), 0);
-    together(options.ranks, [&] { check_plans(plans_for(some, options), options); });
+    together(options.ranks, [&] { check_plans(plans_for(some, options), for_totals(options)); });
   }
 
   /// The least of many noisy means flatters itself. This runs the leaders of a ranking that run()
@@ -77,6 +100,7 @@ class Study {
     return run_only(chosen, options);
   }
 
+  /// With groups, the first one's.
   const A& arms() const { return *arms_; }
 
  private:
@@ -84,6 +108,12 @@ class Study {
     std::string label;
     std::vector<Key> parameters;
     Planner planner;
+    std::shared_ptr<const A> arms;
+    std::optional<Feedback> feedback;
+  };
+
+  struct HeldGroup {
+    GroupFacts facts;
     std::shared_ptr<const A> arms;
   };
 
@@ -103,14 +133,40 @@ class Study {
     }
   }
 
-  std::vector<Plan> plans_for(const std::vector<std::size_t>& chosen,
-                              const RunOptions& options) const {
+  RunOptions for_totals(RunOptions options) const {
+    if (groups_.empty()) return options;
+    std::uint64_t longest = 0;
+    for (const HeldGroup& group : groups_)
+      longest = std::max(longest, group.facts.horizon_under(options));
+    options.horizon = longest;
+    options.expected_rewards = true;
+    return options;
+  }
+
+  /// By group, then contender.
+  std::vector<Plan> plans_for(const std::vector<std::size_t>& chosen, RunOptions options) const {
     require_count("the number of policies", chosen.size(), 1, limits::cells);
+    require_count("policies times groups", chosen.size() * groups_.size(), 0, limits::plans);
     std::vector<Plan> plans;
-    plans.reserve(chosen.size());
-    for (const std::size_t index : chosen) {
-      plans.push_back(contenders_[index].planner(contenders_[index].arms, options));
-      plans.back().label = contenders_[index].label;
+    const auto add_plans = [&](const RunOptions& shared, const HeldGroup* group) {
+      for (const std::size_t index : chosen) {
+        const Contender& contender = contenders_[index];
+        RunOptions own = shared;
+        if (contender.feedback) own.set_feedback(*contender.feedback);
+        plans.push_back(contender.planner(group ? group->arms : contender.arms, own));
+        plans.back().label = contender.label;
+      }
+    };
+    if (groups_.empty()) add_plans(options, nullptr);
+    options.expected_rewards = true;
+    for (const HeldGroup& group : groups_) {
+      if (&group == groups_.data()) for_totals(options).check();
+      try {
+        add_plans(group.facts.own_options(options), &group);
+      } catch (const std::invalid_argument& error) {
+        throw std::invalid_argument(
+            std::string(error.what()).append(", in group ").append(in_quotes(group.facts.name)));
+      }
     }
     return plans;
   }
@@ -118,16 +174,28 @@ class Study {
   Ranking run_only(const std::vector<std::size_t>& chosen, const RunOptions& options) const {
     const std::vector<Plan> plans =
         together(options.ranks, [&] { return plans_for(chosen, options); });
-    std::vector<Result> results = run_plans(plans, options);
-    Ranking ranking;
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-      const Contender& contender = contenders_[chosen[i]];
-      ranking.entries.push_back({contender.label, contender.parameters, std::move(results[i])});
+    const RunOptions whole = for_totals(options);
+    std::vector<Result> results = run_plans(plans, whole);
+    const auto ranking_from = [&](Result* next) {
+      Ranking ranking;
+      for (const std::size_t index : chosen)
+        ranking.entries.push_back(
+            {contenders_[index].label, contenders_[index].parameters, std::move(*next++)});
+      return ranking;
+    };
+    if (groups_.empty()) return ranking_from(results.data());
+    std::vector<Ranking> by_group;
+    for (const HeldGroup& group : groups_) {
+      Ranking& own = by_group.emplace_back(ranking_from(&results[by_group.size() * chosen.size()]));
+      own.name = group.facts.name;
+      for (Entry& entry : own.entries) entry.result.measure_rewards_from(group.facts.zero);
     }
-    return ranking;
+    return total_of(std::move(by_group), whole);
   }
 
   std::shared_ptr<const A> arms_;
+  std::optional<Feedback> feedback_;
+  std::vector<HeldGroup> groups_;
   std::vector<Contender> contenders_;
 };
 

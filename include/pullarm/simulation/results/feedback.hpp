@@ -37,8 +37,6 @@ class Delay {
   bool is_geometric_ = false;
 };
 
-namespace detail {
-
 /// As in RunOptions.
 struct Feedback {
   Delay delay{};
@@ -70,5 +68,4 @@ struct Feedback {
   }
 };
 
-}  // namespace detail
 }  // namespace pullarm

@@ -10,14 +10,16 @@ namespace pullarm {
 
 /// Checkpoints store figures in this order.
 enum class Metric : std::uint8_t {
-  regret,           ///< The sum of (best true mean - true mean of the arm pulled).
-  realised_regret,  ///< The sum of (best true mean - reward).
-  best_arm_share,   ///< The share of pulls so far on any arm tied for best.
-  sample_regret,    ///< The sum of (best sample mean after the round - reward).
+  regret,             ///< The sum of (best true mean - true mean of the arm pulled).
+  realised_regret,    ///< The sum of (best true mean - reward).
+  best_arm_share,     ///< The share of pulls so far on any arm tied for best.
+  sample_regret,      ///< The sum of (best sample mean after the round - reward).
+  expected_reward,    ///< The sum of the true means of the arms pulled.
+  even_split_reward,  ///< The sum of the average of all the arms' true means.
 };
 
 struct MetricInfo {
-  enum class Kind : std::uint8_t { loss, share };  ///< Less of a loss is better; more of a share.
+  enum class Kind : std::uint8_t { loss, share, reward };  ///< Less is better only of a loss.
 
   Metric metric;
   const char* name;   ///< Its column.
@@ -31,6 +33,7 @@ namespace detail {
 /// One run so far, from which its metrics follow.
 struct RunTotals {
   double regret = 0, realised_regret = 0, best_arm_pulls = 0, sample_regret = 0, rounds = 1;
+  double expected_reward = 0, even_split_reward = 0;
 
   /// Means that are equal on paper can differ by a rounding.
   static PULLARM_INLINE bool tied(double mean, double best) {
@@ -39,6 +42,7 @@ struct RunTotals {
 
   PULLARM_INLINE void count(double pulls, double mean, double best) {
     regret += (best - mean) * pulls;
+    expected_reward += mean * pulls;
     if (tied(mean, best)) best_arm_pulls += pulls;
   }
 };
@@ -55,6 +59,12 @@ PULLARM_INLINE void for_each_metric(const RunTotals& run, Visit visit) {
   visit({Metric::sample_regret, "sample_regret", "regret against the best sample mean", Kind::loss,
          &RunOptions::sample_regret},
         run.sample_regret);
+  visit({Metric::expected_reward, "expected_reward", "expected reward", Kind::reward,
+         &RunOptions::expected_rewards},
+        run.expected_reward);
+  visit({Metric::even_split_reward, "even_split_reward", "the even split's expected reward",
+         Kind::reward, &RunOptions::expected_rewards},
+        run.even_split_reward);
 }
 
 /// The metrics that a simulation measures.
@@ -101,9 +111,6 @@ class MetricSet {
 };
 
 }  // namespace detail
-
-/// Those that every simulation measures.
-inline std::vector<MetricInfo> usual_metrics() { return detail::MetricSet(RunOptions{}).list(); }
 
 inline MetricInfo info_of(Metric metric) {
   MetricInfo found{};

@@ -26,7 +26,13 @@ struct RunOptions {
   bool ignore_outstanding = false;     ///< The policy is blind to choices that await a reward.
   bool expected_rewards = false;       ///< Also measure the policy's and the even split's.
 
-  detail::Feedback feedback() const { return {delay, batch, unreported, ignore_outstanding}; }
+  Feedback feedback() const { return {delay, batch, unreported, ignore_outstanding}; }
+  void set_feedback(const Feedback& to) {
+    delay = to.delay;
+    batch = to.batch;
+    unreported = to.unreported;
+    ignore_outstanding = to.ignore_outstanding;
+  }
 
   PULLARM_COLD void check() const {
     require_count("horizon", horizon, 1, limits::horizon);

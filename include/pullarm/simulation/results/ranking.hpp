@@ -24,7 +24,21 @@ struct Placing {
 };
 
 struct Ranking {
-  std::vector<Entry> entries;  ///< In the order they were added.
+  std::vector<Entry> entries;  ///< In the order they were added. With groups, the totals over them.
+  std::vector<Ranking> groups{};
+  std::string name{};  ///< Of a group.
+
+  /// That round, or a group's horizon if it is earlier.
+  std::uint64_t last_round_by(std::uint64_t round) const {
+    return name.empty() ? round : std::min(round, entries.at(0).result.horizon());
+  }
+
+  /// By that round, in all the groups together.
+  std::uint64_t rounds_played(std::uint64_t round) const {
+    std::uint64_t played = groups.empty() ? round : 0;
+    for (const Ranking& group : groups) played += group.last_round_by(round);
+    return played;
+  }
 
   const Result& operator[](std::string_view label) const {
     for (const Entry& entry : entries) {

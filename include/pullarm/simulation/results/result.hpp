@@ -48,10 +48,15 @@ class Result {
   Summary sample_regret(Round round = {}) const { return summary(Metric::sample_regret, round); }
 #pragma GCC diagnostic pop
 
-  Summary summary(Metric metric, Round round = {}) const {
-    if (!has(metric))
-      refuse(std::string("RunOptions::").append(info_of(metric).name), "set to measure it",
-             "false");
+  Summary summary(Metric metric, Round round = {}) const { return Summary(values(metric, round)); }
+
+  /// In run order.
+  std::vector<double> values(Metric metric, const Round& round = {}) const {
+    if (!has(metric)) {
+      refuse(metric == Metric::sample_regret ? "RunOptions::sample_regret"
+                                             : "RunOptions::expected_rewards",
+             "set to measure it", "false");
+    }
     const auto found = std::find(rounds_.begin(), rounds_.end(), round.value_or(horizon()));
     if (found == rounds_.end()) {
       refuse("round", "the horizon or one listed in RunOptions::at", std::to_string(*round));
@@ -61,7 +66,7 @@ class Result {
     for (std::size_t run = 0; run < runs_; ++run) {
       values[run] = figures_[offset(run, column) + metrics_.position(metric)];
     }
-    return Summary(std::move(values));
+    return values;
   }
 
   /// A summary for each of rounds().
@@ -94,6 +99,17 @@ class Result {
     for (std::size_t arm = 0; arm < pulls_.size(); ++arm) pulls_[arm] += block.pulls[arm];
   }
 
+  /// Takes that much a round off the expected rewards.
+  void measure_rewards_from(double zero) {
+    for (const MetricInfo& info : metrics()) {
+      for (std::size_t row = 0;
+           info.kind == MetricInfo::Kind::reward && row < runs_ * rounds_.size(); ++row) {
+        figures_[row * metrics_.size() + metrics_.position(info.metric)] -=
+            zero * static_cast<double>(rounds_[row % rounds_.size()]);
+      }
+    }
+  }
+
   void mark_from_older_rule() { from_older_rule_ = true; }
 
   bool operator==(const Result&) const = default;
@@ -119,8 +135,8 @@ inline Summary paired_difference(const Result& a, const Result& b, Metric metric
   if (a.runs() != b.runs() || a.seed() != b.seed() || (!round && a.horizon() != b.horizon())) {
     throw std::invalid_argument("a paired difference needs the same runs, seed and round in both");
   }
-  std::vector<double> differences = a.summary(metric, round).values;
-  const std::vector<double> others = b.summary(metric, round).values;
+  std::vector<double> differences = a.values(metric, round);
+  const std::vector<double> others = b.values(metric, round);
   for (std::size_t run = 0; run < others.size(); ++run) differences[run] -= others[run];
   return Summary(std::move(differences));
 }

@@ -52,10 +52,15 @@ class AdversarialWorld : public PullCounts {
     const std::vector<double>& totals = totals_[AdaptiveArms<A> ? run : 0];
     const double best = *std::max_element(totals.begin(), totals.end());
     RunTotals so_far{best - earned_[run], best - earned_[run]};
+    double shifts = 0;
     for (std::size_t slot = 0; slot < totals.size(); ++slot) {
       if (RunTotals::tied(totals[group().arm_in(run, slot)], best))
         so_far.best_arm_pulls += static_cast<double>(pulls(run, slot));
+      shifts += shift_ * static_cast<double>(pulls(run, slot));
+      so_far.even_split_reward += totals[slot] / static_cast<double>(totals.size());
     }
+    so_far.expected_reward = earned_[run] + shifts;
+    so_far.even_split_reward += shifts;
     return so_far;
   }
 

@@ -12,16 +12,20 @@ class ChangingWorld : public PullCounts {
 
   PULLARM_NOINLINE void pull(std::uint64_t t, RoundPulls& round) {
     double best = -infinity;
+    double even = 0;
     for (std::size_t arm = 0; arm < means_.size(); ++arm) {
       means_[arm] = require_finite("each arm's mean", arms_.mean(arm, t));
       best = std::max(best, means_[arm]);
+      even += means_[arm];
     }
+    even /= static_cast<double>(means_.size());
     for (std::size_t run = 0; run < group().runs(); ++run) {
       const std::size_t arm = group().arm_in(run, round.slots[run]);
       Engine engine = group().engine(run, Purpose::reward, arm, count_pull(run, round.slots[run]));
       round.rewards[run] = admitted(arm, arms_.pull(arm, t, engine));
       totals_[run].count(1, means_[arm], best);
       totals_[run].realised_regret += best - round.rewards[run];
+      totals_[run].even_split_reward += even;
     }
   }
 

@@ -50,8 +50,15 @@ template <class PullsOf, class MeanOf>
 PULLARM_INLINE RunTotals stationary_totals(std::size_t arms, PullsOf pulls_of, MeanOf mean_of,
                                            double best, double shortfall) {
   RunTotals totals{0, shortfall};
-  for (std::size_t arm = 0; arm < arms; ++arm)
-    totals.count(static_cast<double>(pulls_of(arm)), mean_of(arm), best);
+  double rounds = 0;
+  double means = 0;
+  for (std::size_t arm = 0; arm < arms; ++arm) {
+    const auto pulls = static_cast<double>(pulls_of(arm));
+    totals.count(pulls, mean_of(arm), best);
+    rounds += pulls;
+    means += mean_of(arm);
+  }
+  totals.even_split_reward = means / static_cast<double>(arms) * rounds;
   return totals;
 }
 
