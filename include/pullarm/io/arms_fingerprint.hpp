@@ -33,4 +33,14 @@ inline std::string arms_fingerprint(std::string_view text, const TableOptions& o
                      options.resample_arms);
 }
 
+inline std::string arms_fingerprint(const TableOptions& options, const LoadedGroups& loaded) {
+  boost::crc_32_type crc;
+  for (std::size_t group = 0; group < loaded.arms.size(); ++group) {
+    const std::string own = loaded.facts[group].name + arms_fingerprint("", {}, loaded.arms[group]);
+    crc.process_bytes(own.data(), own.size());
+  }
+  return fmt::format("as-observed {}\nminimise {}\n{} groups with checksum {:08x}\n",
+                     options.as_observed, options.minimise, loaded.arms.size(), crc.checksum());
+}
+
 }  // namespace pullarm::io

@@ -1,58 +1,13 @@
 // Everything that the command's --arms takes: built-in arms, a table, a folder or a matrix.
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
-#include <pullarm/io/datasets/arms_report.hpp>
+#include <pullarm/io/datasets/loaded_arms.hpp>
 #include <pullarm/io/table_reader.hpp>
+#include <pullarm/simulation/group.hpp>
 
 namespace pullarm::io {
 
-struct LoadedArms {
-  AnyArms arms;                          ///< Under `minimise`, with costs turned into rewards.
-  std::optional<RewardCounts> counts{};  ///< As read, where the arms come from observations.
-  std::vector<std::string> notes{};
-  std::vector<ArmSummary> summaries{};  ///< Of the counts, or as the table gave them.
-};
-
 namespace detail {
-
-inline LoadedArms from_summaries(ArmsTable table, const TableOptions& options) {
-  if (options.resample_arms || options.range.known())
-    throw std::invalid_argument("`resample_arms` and `range` do not apply to `mean_column`");
-  std::vector<GaussianArms::Arm> arms;
-  std::vector<std::string> names;
-  for (const ArmSummary& arm : table.summaries) {
-    arms.push_back({options.minimise ? -arm.mean : arm.mean, arm.sd});
-    names.push_back(arm.name);
-  }
-  table.notes.emplace_back("Each arm's rewards are taken to be normal.");
-  if (auto doubt = doubt_about_best(table.summaries, {}, options.minimise))
-    table.notes.push_back(std::move(*doubt));
-  return {GaussianArms(std::move(arms), std::move(names)),
-          {},
-          std::move(table.notes),
-          std::move(table.summaries)};
-}
-
-inline LoadedArms from_table(ArmsTable table, const TableOptions& options) {
-  if (!table.summaries.empty()) return from_summaries(std::move(table), options);
-  table.summaries = summaries_of(table.counts);
-  Rewards range = options.range;
-  RewardCounts mirrored;
-  if (options.minimise) {
-    range = table.counts.rewards_within(options.range);
-    mirrored = table.counts;
-    for (auto& outcomes : mirrored.arms) {
-      for (Outcome& outcome : outcomes) outcome.value = range.mirror(outcome.value);
-    }
-  }
-  const RewardCounts& rewards = options.minimise ? mirrored : table.counts;
-  AnyArms arms = options.resample_arms ? AnyArms(PosteriorArms(rewards, range))
-                                       : AnyArms(CategoricalArms(rewards, range));
-  if (auto doubt = doubt_about_best(table.summaries, arms.rewards(), options.minimise))
-    table.notes.push_back(std::move(*doubt));
-  return {std::move(arms), std::move(table.counts), std::move(table.notes),
-          std::move(table.summaries)};
-}
 
 inline AnyArms as_costs(const AnyArms& arms) {
   if (const auto* coins = std::get_if<BernoulliArms>(&arms.alternatives())) {
@@ -77,7 +32,7 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
                      !options.trials.empty() || !options.arm_column.empty() ||
                      !options.reward_column.empty() || !options.count_column.empty() ||
                      !options.mean_column.empty() || !options.sd_column.empty() ||
-                     options.blank_is_zero;
+                     options.blank_is_zero || !options.group_by.empty();
   const bool columns = options.wide || !options.ignore_columns.empty() || !rows.where.empty() ||
                        !rows.where_not.empty() || rows.as_is || !rows.missing.empty() ||
                        rows.csv.delimiter != 0 || rows.csv.decimal != 0 || !rows.csv.header;
@@ -85,6 +40,28 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
     throw std::invalid_argument(
         fmt::format("the options for a table's columns do not apply to {}", arms));
   }
+}
+
+inline GroupedTable table_named(std::string_view text, const TableOptions& options) {
+  if (text == "movielens") {
+    refuse_file_options(options, text, false);
+    GroupedTable table{{ArmsTable{movielens_counts()}}};
+    drop_thin_arms(table, text, options.min_observations);
+    return table;
+  }
+  std::error_code missing;
+  if (text != "-" && !std::filesystem::exists(text, missing)) {
+    refuse("the arms", "a table file or MovieLens folder that exists, or one of " + arms_syntax(),
+           in_quotes(text));
+  }
+  if (std::filesystem::is_directory(text, missing))
+    refuse_file_options(options, "a MovieLens folder", false);
+  return read_grouped_table(text, options);
+}
+
+inline void require_one_way(const TableOptions& options) {
+  if (options.resample_arms && options.as_observed)
+    throw std::invalid_argument("give only one of `resample_arms` and `as_observed`");
 }
 
 inline void refuse_count_options(const TableOptions& options, std::string_view arms) {
@@ -97,12 +74,7 @@ inline void refuse_count_options(const TableOptions& options, std::string_view a
 }  // namespace detail
 
 inline LoadedArms load_arms(std::string_view text, const TableOptions& options = {}) {
-  if (text == "movielens") {
-    detail::refuse_file_options(options, text, false);
-    ArmsTable table{movielens_counts()};
-    detail::drop_thin_arms(table, text, options.min_observations);
-    return detail::from_table(std::move(table), options);
-  }
+  detail::require_one_way(options);
   if (text.starts_with("matrix:")) {
     detail::refuse_file_options(options, "a matrix", true);
     detail::refuse_count_options(options, "a matrix");
@@ -110,21 +82,56 @@ inline LoadedArms load_arms(std::string_view text, const TableOptions& options =
     RewardMatrix matrix = detail::read_matrix(table, options);
     return {std::move(matrix), {}, table.notes()};
   }
-  if (const auto built_in = parse_built_in_arms(text)) {
+  if (const auto built_in = text == "movielens" ? std::nullopt : parse_built_in_arms(text)) {
     detail::refuse_file_options(options, "built-in arms", false);
     detail::refuse_count_options(options, "built-in arms");
     if (options.range.known())
       throw std::invalid_argument("`range` does not apply to built-in arms");
     return {options.minimise ? detail::as_costs(*built_in) : *built_in};
   }
-  std::error_code missing;
-  if (text != "-" && !std::filesystem::exists(text, missing)) {
-    refuse("the arms", "a table file or MovieLens folder that exists, or one of " + arms_syntax(),
-           in_quotes(text));
+  if (!options.group_by.empty()) refuse("`group_by`", "given to load_groups", "load_arms");
+  GroupedTable table = detail::table_named(text, options);
+  LoadedArms loaded =
+      std::move(detail::from_tables(std::move(table.groups), options, options.resample_arms)[0]);
+  loaded.notes = std::move(table.notes);
+  if (!loaded.counts) loaded.notes.emplace_back(detail::normal_note);
+  if (auto doubt = doubt_about_best(
+          loaded.summaries, loaded.counts ? loaded.arms.rewards() : Rewards{}, options.minimise))
+    loaded.notes.push_back(std::move(*doubt));
+  return loaded;
+}
+
+struct LoadedGroups {
+  std::vector<GroupFacts> facts{};
+  std::vector<LoadedArms> arms{};
+  std::vector<std::string> notes{};
+
+  /// For a Study.
+  std::vector<Group<AnyArms>> groups() const {
+    std::vector<Group<AnyArms>> all;
+    for (const GroupFacts& own : facts) all.push_back({own, arms[all.size()].arms});
+    return all;
   }
-  if (std::filesystem::is_directory(text, missing))
-    detail::refuse_file_options(options, "a MovieLens folder", false);
-  return detail::from_table(read_arms_table(text, options), options);
+};
+
+/// A problem for each value of the column `group_by`, resampled unless `as_observed` is set.
+inline LoadedGroups load_groups(std::string_view text, const TableOptions& options) {
+  detail::require_one_way(options);
+  if (options.group_by.empty()) refuse("`group_by`", "a column", "none");
+  if (text.starts_with("matrix:") || parse_built_in_arms(text))
+    throw std::invalid_argument("`group_by` takes a table, not built-in arms or a matrix");
+  GroupedTable table = detail::table_named(text, options);
+  LoadedGroups loaded{.notes = std::move(table.notes)};
+  for (const ArmsTable& group : table.groups)
+    loaded.facts.push_back(
+        {group.group, static_cast<std::uint64_t>(std::min(group.observations(), 0x1p62))});
+  loaded.arms = detail::from_tables(std::move(table.groups), options, !options.as_observed);
+  for (std::size_t group = 0; options.minimise && group < loaded.arms.size(); ++group) {
+    const Rewards range = loaded.arms[group].arms.rewards();
+    if (range.bounded()) loaded.facts[group].zero = range.low() + range.high();
+  }
+  if (!loaded.arms[0].counts) loaded.notes.emplace_back(detail::normal_note);
+  return loaded;
 }
 
 }  // namespace pullarm::io

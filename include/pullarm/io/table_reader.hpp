@@ -34,52 +34,78 @@ inline void require_one_shape(const TableOptions& options) {
     throw std::invalid_argument("`wide` takes no `arm_column`");
 }
 
-/// Names that may not be what was meant stay as they are, but not silently.
-inline void note_doubtful_names(ArmsTable& table, bool rows_share_names) {
+/// Names that may not be what was meant stay as they are, but not silently. `kind` is "arm" or
+/// "group".
+inline void note_doubtful_names(const std::vector<std::string>& names, std::string_view kind,
+                                bool rows_share_names, std::vector<std::string>& notes) {
   std::map<std::string, std::string_view> by_key;
   bool noted = !rows_share_names;
-  for (const std::string& name : table.counts.names) {
+  for (const std::string& name : names) {
     const bool doubtful =
         total_label(name) == TotalLabel::plain || is_word(name, {"na", "nan", "null"});
-    if (doubtful && table.notes.size() < 10)
-      table.notes.push_back(in_quotes(name) + " is read as an arm.");
+    if (doubtful && notes.size() < 10)
+      notes.push_back(
+          fmt::format("{} is read as {} {}.", in_quotes(name), kind == "arm" ? "an" : "a", kind));
     if (noted) continue;
     const auto [earlier, is_new] = by_key.emplace(column_key(name), name);
     noted = !is_new;
-    if (noted)
-      table.notes.push_back(fmt::format("{} and {} are read as different arms.",
-                                        in_quotes(earlier->second), in_quotes(name)));
+    if (noted && notes.size() < 20)
+      notes.push_back(fmt::format("{} and {} are read as different {}s.",
+                                  in_quotes(earlier->second), in_quotes(name), kind));
   }
 }
 
-inline ArmsTable read_file(const std::filesystem::path& path, const TableOptions& options) {
+/// One that is labelled as a total and has as many observations as all the others.
+inline void drop_total_group(GroupedTable& read) {
+  double all = 0;
+  for (const ArmsTable& group : read.groups) all += group.observations();
+  const auto total =
+      std::find_if(read.groups.begin(), read.groups.end(), [&](const ArmsTable& own) {
+        return total_label(own.group) != TotalLabel::none && 2 * own.observations() == all;
+      });
+  if (total == read.groups.end() || read.groups.size() < 3) return;
+  read.notes.push_back("A total, not a group: " + in_quotes(total->group) + ".");
+  read.groups.erase(total);
+}
+
+inline GroupedTable read_file(const std::filesystem::path& path, const TableOptions& options) {
   require_one_shape(options);
   std::vector<std::string> wanted{options.successes,     options.trials,       options.arm_column,
                                   options.reward_column, options.count_column, options.mean_column,
-                                  options.sd_column};
+                                  options.sd_column,     options.group_by};
   for (const auto& declared : options.counts) wanted.push_back(declared.first);
   RowReader table(path, options.rows, wanted);
-  ArmsTable read;
+  GroupColumn groups(table, options);
+  GroupedTable read;
   if (options.wide) {
-    read.counts = read_wide(table, options);
+    read_wide(table, groups, options, read);
   } else if (!options.reward_column.empty()) {
-    read.counts = read_observations(table, options, kept_columns(table, options), read.notes);
+    read_observations(table, groups, options, kept_columns(table, options), read);
   } else if (!options.mean_column.empty()) {
-    read.summaries = read_summaries(table, options, read.notes);
+    read_summaries(table, groups, options, read);
   } else if (!options.successes.empty()) {
-    read.counts = read_successes(table, options, read.notes);
+    read_successes(table, groups, options, read);
   } else {
-    read.counts = read_counts(table, options, kept_columns(table, options), read.notes);
+    read_counts(table, groups, options, kept_columns(table, options), read);
   }
+  for (std::size_t group = 0; group < groups.names().size(); ++group)
+    read[group].group = groups.names()[group];
+  std::erase_if(read.groups, [](const ArmsTable& group) { return group.size() == 0; });
+  if (!options.rows.as_is) drop_total_group(read);
   for (std::string& note : table.notes()) read.notes.push_back(std::move(note));
-  note_doubtful_names(read, !options.arm_column.empty());
+  std::vector<std::string> names;
+  for (const ArmsTable& group : read.groups) {
+    note_doubtful_names(group.counts.names, "arm", !options.arm_column.empty(), read.notes);
+    names.push_back(group.group);
+  }
+  note_doubtful_names(names, "group", true, read.notes);
   return read;
 }
 
-inline ArmsTable read_folder(const std::filesystem::path& path) {
+inline GroupedTable read_folder(const std::filesystem::path& path) {
   MovieLens data = read_movielens(path);
-  ArmsTable read{
-      std::move(data.counts),
+  GroupedTable read{
+      {ArmsTable{std::move(data.counts)}},
       {fmt::format("{} ratings; each counts once for every genre of its film.", data.ratings)}};
   if (data.without_genre > 0)
     read.notes.push_back(
@@ -87,47 +113,56 @@ inline ArmsTable read_folder(const std::filesystem::path& path) {
   return read;
 }
 
-inline void drop_thin_arms(ArmsTable& table, std::string_view source, std::uint64_t least) {
-  ArmsTable kept{{}, std::move(table.notes)};
+inline void drop_thin_arms(GroupedTable& table, std::string_view source, std::uint64_t least) {
   std::vector<std::string> dropped;
-  const bool summarised = !table.summaries.empty();
-  const std::size_t arms = summarised ? table.summaries.size() : table.counts.arms.size();
-  for (std::size_t arm = 0; arm < arms; ++arm) {
-    const double observations =
-        summarised ? table.summaries[arm].observations : table.counts.observations(arm);
-    std::string& name = summarised ? table.summaries[arm].name : table.counts.names[arm];
-    if (observations < static_cast<double>(least)) {
-      if (dropped.size() <= 5) dropped.push_back(dropped.size() < 5 ? in_quotes(name) : "...");
-    } else if (observations == 0) {
-      throw std::invalid_argument(
-          fmt::format("{}: arm {} has no observations; `min_observations` 1 drops such arms",
-                      source, in_quotes(name)));
-    } else if (summarised) {
-      kept.summaries.push_back(std::move(table.summaries[arm]));
-    } else {
-      kept.counts.arms.push_back(std::move(table.counts.arms[arm]));
-      kept.counts.names.push_back(std::move(name));
+  std::size_t arms = 0;
+  std::size_t left = 0;
+  for (ArmsTable& group : table.groups) {
+    ArmsTable kept{.counts = {}, .group = group.group};
+    const bool summarised = !group.summaries.empty();
+    for (std::size_t arm = 0; arm < group.size(); ++arm) {
+      std::string& name = summarised ? group.summaries[arm].name : group.counts.names[arm];
+      const auto described = [&] {
+        return in_quotes(name) + (group.group.empty() ? "" : " of " + in_quotes(group.group));
+      };
+      if (group.observations(arm) < static_cast<double>(least)) {
+        if (dropped.size() <= 5) dropped.push_back(dropped.size() < 5 ? described() : "...");
+      } else if (group.observations(arm) == 0) {
+        throw std::invalid_argument(
+            fmt::format("{}: arm {} has no observations; `min_observations` 1 drops such arms",
+                        source, described()));
+      } else if (summarised) {
+        kept.summaries.push_back(std::move(group.summaries[arm]));
+      } else {
+        kept.counts.arms.push_back(std::move(group.counts.arms[arm]));
+        kept.counts.names.push_back(std::move(name));
+      }
     }
+    arms += group.size();
+    left += kept.size();
+    group = std::move(kept);
   }
-  const std::size_t left = kept.summaries.size() + kept.counts.arms.size();
   if (left == 0)
     throw std::invalid_argument(fmt::format("{}: no arm has {} or more observations", source,
                                             std::max<std::uint64_t>(least, 1)));
   if (!dropped.empty()) {
-    kept.notes.push_back(fmt::format("`min_observations` dropped {} of {} arms: {}.", arms - left,
-                                     arms, join(dropped, ", ")));
+    table.notes.push_back(fmt::format("`min_observations` dropped {} of {} arms: {}.", arms - left,
+                                      arms, join(dropped, ", ")));
   }
-  table = std::move(kept);
+  const auto emptied =
+      std::erase_if(table.groups, [](const ArmsTable& group) { return group.size() == 0; });
+  if (emptied > 0)
+    table.notes.push_back(fmt::format("Groups with no arm left, skipped: {}.", emptied));
 }
 
 }  // namespace detail
 
-/// The path "-" is standard input.
-inline ArmsTable read_arms_table(const std::filesystem::path& path,
-                                 const TableOptions& options = {}) {
+/// In one pass. The path "-" is standard input.
+inline GroupedTable read_grouped_table(const std::filesystem::path& path,
+                                       const TableOptions& options) {
   std::error_code not_a_folder;
-  ArmsTable table = is_directory(path, not_a_folder) ? detail::read_folder(path)
-                                                     : detail::read_file(path, options);
+  GroupedTable table = is_directory(path, not_a_folder) ? detail::read_folder(path)
+                                                        : detail::read_file(path, options);
   detail::drop_thin_arms(table, path.string(), options.min_observations);
   return table;
 }

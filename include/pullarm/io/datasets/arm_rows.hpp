@@ -1,13 +1,12 @@
 // Turns rows of counts into arms: names them, pools those that `arm_column` names alike, and leaves
 // out blank rows and totals.
 #pragma once
-#include <pullarm/io/datasets/row_reader.hpp>
-#include <pullarm/io/datasets/tallies.hpp>
+#include <pullarm/io/datasets/group_column.hpp>
 #include <pullarm/io/datasets/total_rows.hpp>
 
 namespace pullarm::io::detail {
 
-/// Each arm's name, and the sum of its rows.
+/// In one group, each arm's name and the sum of its rows.
 struct ArmRows {
   std::vector<std::string> names{};
   std::vector<std::vector<double>> sums{};
@@ -17,13 +16,14 @@ class ArmRowsReader {
  public:
   /// `numeric` are the columns that hold a row's figures. Of the sums read from them, the first
   /// `counted` are counts of observations.
-  ArmRowsReader(RowReader& table, const TableOptions& options, std::vector<std::size_t> numeric,
-                std::size_t counted)
+  ArmRowsReader(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                std::vector<std::size_t> numeric, std::size_t counted)
       : table_(table),
+        groups_(groups),
         options_(options),
         numeric_(std::move(numeric)),
         named_(!options.arm_column.empty()),
-        name_column_(named_ ? table.column(options.arm_column) : table.first_label_column()),
+        name_column_(named_ ? table.column(options.arm_column) : default_name_column()),
         totals_(counted),
         counts_(counted) {
     for (const std::size_t column : numeric_) table.expect_numbers(column);
@@ -44,12 +44,13 @@ class ArmRowsReader {
 
   /// read_sums(sums) reads the current row, or returns false to pass over it.
   template <class ReadSums>
-  ArmRows read(ReadSums read_sums, std::vector<std::string>& notes) && {
+  std::vector<ArmRows> read(ReadSums read_sums, std::vector<std::string>& notes) && {
     for (std::vector<double> sums; table_.next_match();) {
       const bool blank = std::all_of(numeric_.begin(), numeric_.end(), [&](std::size_t column) {
         return table_.means_blank(table_.text(column));
       });
-      if (blank || (named_ && table_.names_no_arm(name_column_, false)) || !read_sums(sums)) {
+      if (blank || (named_ && table_.names_no_arm(name_column_, false)) ||
+          groups_.is_missing(false) || !read_sums(sums)) {
         ++blank_rows_;
       } else {
         add_row(sums);
@@ -67,6 +68,7 @@ class ArmRowsReader {
   struct Arm {
     std::string name;
     std::uint64_t row;
+    std::size_t group;
     std::vector<double> sums{};  ///< Empty if it has had only totals.
   };
 
@@ -80,6 +82,11 @@ class ArmRowsReader {
     std::vector<double> sums;
   };
 
+  std::size_t default_name_column() const {
+    const std::size_t first = table_.first_label_column();
+    return groups_.is(first) && first + 1 < table_.columns().size() ? first + 1 : first;
+  }
+
   /// The row's strongest sign of being a total, and its column.
   std::pair<TotalLabel, std::size_t> label_of_row() const {
     std::pair found{TotalLabel::none, name_column_};
@@ -89,8 +96,9 @@ class ArmRowsReader {
       const bool blank = fields[column].empty() || is_word(fields[column], {"null", "\\n"});
       if (role == Role::none && !blank) continue;
       const TotalLabel label = !blank ? total_label(fields[column])
-                               : role == Role::key || column == name_column_ ? TotalLabel::possible
-                                                                             : TotalLabel::none;
+                               : role == Role::key || column == name_column_ || groups_.is(column)
+                                   ? TotalLabel::possible
+                                   : TotalLabel::none;
       if (label > found.first) found = {label, column < roles_.size() ? column : name_column_};
     }
     return found;
@@ -102,15 +110,16 @@ class ArmRowsReader {
 
   void add_row(const std::vector<double>& sums) {
     const std::string_view name = table_.arm_name(name_column_);
+    const std::size_t group = groups_.group();
     std::size_t arm = arms_.size();
     if (named_ && !name.empty()) {
-      const std::size_t number = index_[name];
+      const std::size_t number = groups_.arm(group, name);
       if (number == arm_of_name_.size()) arm_of_name_.push_back(arm);
       arm = arm_of_name_[number];
     }
     if (arm == arms_.size()) {
       require_arm_count(arm + 1);
-      arms_.push_back({std::string(name), table_.row()});
+      arms_.push_back({std::string(name), table_.row(), group});
     }
     std::copy_n(sums.begin(), counts_.size(), counts_.begin());
     const auto [label, column] = label_of_row();
@@ -118,7 +127,7 @@ class ArmRowsReader {
       totals_.add_plain(counts_);
       add_to(arm, sums);
     } else {
-      totals_.add_suspect({counts_, label, name.empty()});
+      totals_.add_suspect({counts_, label, name.empty() || groups_.is_nameless(group)});
       held_back_.push_back({arm, table_.line(), column, std::string(table_.text(column)), sums});
     }
   }
@@ -137,12 +146,31 @@ class ArmRowsReader {
                     in_quotes(fmt::format("{}!={}", table_.option_name(column), cell))));
   }
 
-  void settle_totals(std::vector<std::string>& notes) {
-    for (std::size_t i = 0; i < held_back_.size(); ++i) {
-      const std::vector<double>& own = arms_[held_back_[i].arm].sums;
-      const TotalRows::Counts& counts = totals_.suspects()[i].counts;
-      if (!own.empty() && std::equal(counts.begin(), counts.end(), own.begin())) totals_.mark(i);
+  /// Those that add up their own arm or group, or the arms of their name in all groups.
+  void mark_subtotals() {
+    std::map<std::size_t, TotalRows::Counts> by_group;
+    std::map<std::string_view, TotalRows::Counts> by_name;
+    for (std::size_t i = 0; groups_.column() && !held_back_.empty() && i < arms_.size(); ++i) {
+      for (TotalRows::Counts* sum : {&by_group[arms_[i].group], &by_name[arms_[i].name]}) {
+        sum->resize(std::max(sum->size(), arms_[i].sums.size()));
+        std::transform(arms_[i].sums.begin(), arms_[i].sums.end(), sum->begin(), sum->begin(),
+                       std::plus<>());
+      }
     }
+    for (std::size_t i = 0; i < held_back_.size(); ++i) {
+      const Arm& arm = arms_[held_back_[i].arm];
+      const TotalRows::Counts& counts = totals_.suspects()[i].counts;
+      const auto adds_up = [&](const std::vector<double>& sums) {
+        return !sums.empty() && std::equal(counts.begin(), counts.end(), sums.begin());
+      };
+      if (adds_up(arm.sums) || adds_up(by_group[arm.group]) ||
+          (groups_.is(held_back_[i].label_column) && adds_up(by_name[arm.name])))
+        totals_.mark(i);
+    }
+  }
+
+  void settle_totals(std::vector<std::string>& notes) {
+    mark_subtotals();
     if (const auto doubtful = totals_.settle()) {
       const HeldBack& row = held_back_[*doubtful];
       refuse_row(
@@ -155,7 +183,8 @@ class ArmRowsReader {
       if (totals_.suspects()[i].is_total) {
         if (lines.size() <= 10)
           lines.push_back(lines.size() < 10 ? std::to_string(row.line) : "...");
-      } else if (named_ && arms_[row.arm].name.empty()) {
+      } else if (named_ && arms_[row.arm].name.empty() &&
+                 !groups_.is_nameless(arms_[row.arm].group)) {
         refuse_row(
             fmt::format("line {} names no arm; if it belongs to the one above, fill the names down",
                         row.line),
@@ -175,24 +204,34 @@ class ArmRowsReader {
     notes.push_back(fmt::format("The {} row adds up the others, but is read as an arm.", *place));
   }
 
-  ArmRows named_arms(std::vector<std::string>& notes) {
+  std::vector<ArmRows> named_arms(std::vector<std::string>& notes) {
     std::erase_if(arms_, [](const Arm& arm) { return arm.sums.empty(); });
     if (arms_.empty()) table_.fail_file("no row has both an arm and its figures");
-    std::set<std::string_view> distinct;
-    for (const Arm& arm : arms_) distinct.insert(arm.name);
-    const bool repeats = distinct.size() < arms_.size();
-    if (!named_ && repeats && !NumberStyle::is_number(arms_[0].name))
-      notes.emplace_back("Each row is its own arm; `arm_column` pools rows that it names alike.");
-    const bool usable = named_ || !(repeats || is_numeric(name_column_));
-    ArmRows rows;
-    for (Arm& arm : arms_) {
-      rows.names.push_back(usable && !arm.name.empty() ? arm.name : std::to_string(arm.row));
-      rows.sums.push_back(std::move(arm.sums));
+    std::vector<bool> repeats(std::max<std::size_t>(groups_.names().size(), 1));
+    std::set<std::pair<std::size_t, std::string_view>> distinct;
+    for (const Arm& arm : arms_) {
+      if (!distinct.emplace(arm.group, arm.name).second) repeats[arm.group] = true;
+      if (!groups_.is_nameless(arm.group)) continue;
+      table_.fail_file(
+          fmt::format("row {} of the data names no group; if it belongs to the one above, fill the "
+                      "names down, or "
+                      "else leave it out with `where_not` '{}!='",
+                      arm.row, table_.option_name(*groups_.column())));
     }
-    return rows;
+    if (!named_ && distinct.size() < arms_.size() && !NumberStyle::is_number(arms_[0].name))
+      notes.emplace_back("Each row is its own arm; `arm_column` pools rows that it names alike.");
+    std::vector<ArmRows> groups(repeats.size());
+    for (Arm& arm : arms_) {
+      const bool usable = named_ || !(repeats[arm.group] || is_numeric(name_column_));
+      groups[arm.group].names.push_back(usable && !arm.name.empty() ? arm.name
+                                                                    : std::to_string(arm.row));
+      groups[arm.group].sums.push_back(std::move(arm.sums));
+    }
+    return groups;
   }
 
   RowReader& table_;
+  GroupColumn& groups_;
   const TableOptions& options_;
   std::vector<std::size_t> numeric_;
   bool named_;
@@ -200,7 +239,6 @@ class ArmRowsReader {
   std::vector<Role> roles_;
   TotalRows totals_;
   TotalRows::Counts counts_;
-  NameIndex index_;
   std::vector<std::size_t> arm_of_name_;
   std::vector<Arm> arms_;
   std::vector<HeldBack> held_back_;  ///< For each suspect.

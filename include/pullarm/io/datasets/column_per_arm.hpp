@@ -1,18 +1,19 @@
 // Tables with a column for each arm: observations under `wide`, and reward matrices.
 #pragma once
 #include <pullarm/arms/reward_matrix.hpp>
+#include <pullarm/io/datasets/arms_table.hpp>
+#include <pullarm/io/datasets/group_column.hpp>
 #include <pullarm/io/datasets/id_columns.hpp>
-#include <pullarm/io/datasets/row_reader.hpp>
-#include <pullarm/io/datasets/tallies.hpp>
 
 namespace pullarm::io::detail {
 
-/// The columns that `ignore_columns` and `where` leave.
+/// The columns that `ignore_columns`, `where` and `group_by` leave.
 inline std::vector<std::size_t> kept_columns(const RowReader& table, const TableOptions& options) {
   std::vector<std::size_t> kept(table.columns().size());
   std::iota(kept.begin(), kept.end(), 0);
   for (const std::string& name : options.ignore_columns) std::erase(kept, table.column(name));
   for (const auto& filter : options.rows.where) std::erase(kept, table.column(filter.first));
+  if (!options.group_by.empty()) std::erase(kept, table.column(options.group_by));
   if (kept.empty()) table.fail_file("no column is left");
   return kept;
 }
@@ -119,15 +120,27 @@ std::vector<std::string> read_cells(RowReader& table, const TableOptions& option
   return names;
 }
 
-inline RewardCounts read_wide(RowReader& table, const TableOptions& options) {
+/// A column that is blank throughout a group is no arm of that group.
+inline void read_wide(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                      GroupedTable& read) {
   const std::vector<std::size_t> kept = kept_columns(table, options);
-  std::vector<RewardTally> tallies(kept.size());
-  RewardCounts counts{
-      {}, read_cells(table, options, kept, [&](std::size_t arm, std::optional<double> reward) {
-        if (reward) tallies[arm].add(*reward);
-      })};
-  for (RewardTally& tally : tallies) counts.arms.push_back(tally.finish());
-  return counts;
+  std::vector<RewardTally> tallies;
+  bool skipped = false;
+  std::size_t first = 0;
+  const std::vector<std::string> names =
+      read_cells(table, options, kept, [&](std::size_t arm, std::optional<double> reward) {
+        if (arm == 0) skipped = groups.is_missing(true);
+        if (arm == 0 && !skipped && (first = groups.group() * kept.size()) == tallies.size())
+          tallies.resize(require_arm_count(first + kept.size()));
+        if (reward && !skipped) tallies[first + arm].add(*reward);
+      });
+  for (std::size_t arm = 0; arm < tallies.size(); ++arm) {
+    RewardCounts& counts = read[arm / kept.size()].counts;
+    std::vector<Outcome> outcomes = tallies[arm].finish();
+    if (outcomes.empty() && groups.column()) continue;
+    counts.arms.push_back(std::move(outcomes));
+    counts.names.push_back(names[arm % kept.size()]);
+  }
 }
 
 /// A row for each round.

@@ -5,8 +5,14 @@
 
 namespace pullarm::io::detail {
 
-inline RewardCounts read_successes(RowReader& table, const TableOptions& options,
-                                   std::vector<std::string>& notes) {
+inline void add_counts(GroupedTable& read, const std::vector<double>& values,
+                       std::vector<ArmRows> groups) {
+  for (ArmRows& rows : groups)
+    read.groups.push_back({RewardCounts::from_table(values, rows.sums, std::move(rows.names))});
+}
+
+inline void read_successes(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                           GroupedTable& read) {
   const std::size_t successes = table.number_column(options.successes);
   const std::size_t trials = table.column(options.trials);
   const auto read_row = [&](std::vector<double>& counts) {
@@ -27,8 +33,9 @@ inline RewardCounts read_successes(RowReader& table, const TableOptions& options
     counts = {tried - won, won};
     return true;
   };
-  ArmRows rows = ArmRowsReader(table, options, {successes, trials}, 2).read(read_row, notes);
-  return RewardCounts::from_table({0, 1}, rows.sums, std::move(rows.names));
+  add_counts(
+      read, {0, 1},
+      ArmRowsReader(table, groups, options, {successes, trials}, 2).read(read_row, read.notes));
 }
 
 /// Whether numbers in the first row read as a scale of rewards, rather than as an arm's counts.
@@ -44,9 +51,8 @@ inline bool heads_a_scale(const std::vector<double>& values, std::string_view co
                                       "treatment", "option", "rowlabels", "reward", "rating"});
 }
 
-inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
-                                const std::vector<std::size_t>& kept,
-                                std::vector<std::string>& notes) {
+inline void read_counts(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                        const std::vector<std::size_t>& kept, GroupedTable& read) {
   std::map<double, std::size_t> column_of;
   std::vector<double> values;
   const auto declare = [&](double value, std::size_t column) {
@@ -62,7 +68,7 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
     if (!options.counts.empty() || !options.rows.csv.header) break;
     if (const auto value = table.heading_value(column)) {
       declare(*value, column);
-    } else if (column > 0 && unread.size() < 20) {
+    } else if (column > (groups.is(0) ? 1U : 0U) && unread.size() < 20) {
       unread.push_back(in_quotes(table.columns()[column]));
     }
   }
@@ -73,7 +79,7 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
         table.column_list()));
   }
   if (options.counts.empty() && !options.numeric_header && options.arm_column.empty() &&
-      !heads_a_scale(values, table.columns()[0])) {
+      !groups.column() && !heads_a_scale(values, table.columns()[0])) {
     table.fail_file(
         fmt::format("its first row ({}) could be an arm's counts; if so give `header = false` and "
                     "`counts`, or if "
@@ -81,7 +87,8 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
                     table.column_list()));
   }
   if (!unread.empty())
-    notes.push_back("Columns not headed by a reward, so not counted: " + join(unread, ", ") + ".");
+    read.notes.push_back("Columns not headed by a reward, so not counted: " + join(unread, ", ") +
+                         ".");
   std::vector<std::size_t> columns;
   for (const auto& declared : column_of) columns.push_back(declared.second);
   const auto read_row = [&](std::vector<double>& counts) {
@@ -91,19 +98,20 @@ inline RewardCounts read_counts(RowReader& table, const TableOptions& options,
       counts.push_back(table.skip_blank(column) ? 0 : table.count(column));
     return true;
   };
-  ArmRows rows = ArmRowsReader(table, options, columns, columns.size()).read(read_row, notes);
   std::sort(values.begin(), values.end());
-  return RewardCounts::from_table(values, rows.sums, std::move(rows.names));
+  add_counts(
+      read, values,
+      ArmRowsReader(table, groups, options, columns, columns.size()).read(read_row, read.notes));
 }
 
-inline std::vector<ArmSummary> read_summaries(RowReader& table, const TableOptions& options,
-                                              std::vector<std::string>& notes) {
+inline void read_summaries(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                           GroupedTable& read) {
   const std::size_t count = table.number_column(options.count_column);
   const std::size_t mean = table.column(options.mean_column);
   const std::size_t sd = table.column(options.sd_column);
   // The last three give a lone row back as it was written.
   enum Sum { observations, values, squares, rows, means, sds };
-  std::optional<double> origin;
+  std::map<std::size_t, double> origins;  // By group.
   const auto read_row = [&](std::vector<double>& sums) {
     if (table.is_missing(count) || table.is_missing(mean)) return false;
     const double n = table.count(count);
@@ -112,22 +120,23 @@ inline std::vector<ArmSummary> read_summaries(RowReader& table, const TableOptio
     // One observation has no standard deviation.
     const double spread = n == 1 && table.means_blank(table.text(sd)) ? 0 : table.reward(sd);
     if (spread < 0) table.fail(sd, "a standard deviation cannot be negative");
-    if (!origin) origin = average;
-    const double above = average - *origin;
+    const double above = average - origins.try_emplace(groups.group(), average).first->second;
     sums = {n, n * above, (n - 1) * spread * spread + n * above * above, 1, average, spread};
     return true;
   };
-  ArmRows read = ArmRowsReader(table, options, {count, mean, sd}, 1).read(read_row, notes);
-  std::vector<ArmSummary> arms;
-  for (std::size_t arm = 0; arm < read.names.size(); ++arm) {
-    const std::vector<double>& sum = read.sums[arm];
-    const double n = sum[observations];
-    ArmSummary& own = arms.emplace_back(ArmSummary{read.names[arm], n, sum[means], sum[sds]});
-    if (sum[rows] == 1) continue;
-    own.mean = *origin + sum[values] / n;
-    own.sd = std::sqrt(std::max(sum[squares] - sum[values] * sum[values] / n, 0.0) / (n - 1));
+  for (const ArmRows& group :
+       ArmRowsReader(table, groups, options, {count, mean, sd}, 1).read(read_row, read.notes)) {
+    const double origin = origins[read.groups.size()];
+    std::vector<ArmSummary>& arms = read.groups.emplace_back().summaries;
+    for (const std::vector<double>& sum : group.sums) {
+      const double n = sum[observations];
+      ArmSummary& own =
+          arms.emplace_back(ArmSummary{group.names[arms.size()], n, sum[means], sum[sds]});
+      if (sum[rows] == 1) continue;
+      own.mean = origin + sum[values] / n;
+      own.sd = std::sqrt(std::max(sum[squares] - sum[values] * sum[values] / n, 0.0) / (n - 1));
+    }
   }
-  return arms;
 }
 
 }  // namespace pullarm::io::detail

@@ -1,21 +1,24 @@
 // Tables with a row for each observation, or for each reward that an arm paid with its count.
 #pragma once
-#include <pullarm/io/datasets/row_reader.hpp>
-#include <pullarm/io/datasets/tallies.hpp>
+#include <pullarm/io/datasets/arms_table.hpp>
+#include <pullarm/io/datasets/group_column.hpp>
 
 namespace pullarm::io::detail {
 
 /// Taking each row for one observation would be wrong if another column says how many it stands
 /// for.
 inline void refuse_unused_counts(const RowReader& table, const std::vector<std::size_t>& unused,
-                                 const RewardCounts& counts) {
+                                 const std::vector<ArmsTable>& groups) {
+  std::vector<std::span<const Outcome>> arms;
+  for (const ArmsTable& group : groups)
+    arms.insert(arms.end(), group.counts.arms.begin(), group.counts.arms.end());
   bool each_row_differs = true;
-  bool arms_alike = counts.arms.size() > 1 && counts.arms[0].size() > 1;
+  bool arms_alike = arms.size() > 1 && arms[0].size() > 1;
   const auto same = [](const Outcome& a, const Outcome& b) { return a.value == b.value; };
-  for (const std::vector<Outcome>& outcomes : counts.arms) {
+  for (const std::span<const Outcome> outcomes : arms) {
     for (const Outcome& outcome : outcomes) each_row_differs &= outcome.weight == 1;
-    arms_alike &= std::equal(outcomes.begin(), outcomes.end(), counts.arms[0].begin(),
-                             counts.arms[0].end(), same);
+    arms_alike &=
+        std::equal(outcomes.begin(), outcomes.end(), arms[0].begin(), arms[0].end(), same);
   }
   for (const std::size_t column : unused) {
     const std::string& heading = table.columns()[column];
@@ -36,8 +39,9 @@ inline void refuse_unused_counts(const RowReader& table, const std::vector<std::
   }
 }
 
-/// Drops arms that are labelled as totals and add up another arm, or all the others.
-inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& notes) {
+/// Drops arms that are labelled as totals and add up another arm, or all the others, and lists
+/// the first few.
+inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& dropped) {
   std::vector<double> sums(counts.arms.size());
   std::vector<std::pair<double, double>> parts{
       {0, 0}};  // A sum and its observations; first of all.
@@ -51,7 +55,6 @@ inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& note
       parts.emplace_back(sums[arm], counts.observations(arm));
     }
   }
-  std::vector<std::string> dropped;
   for (auto arm = suspects.rbegin(); arm != suspects.rend(); ++arm) {
     const std::string& name = counts.names[*arm];
     const double sum = sums[*arm];
@@ -75,40 +78,43 @@ inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& note
     counts.arms.erase(counts.arms.begin() + static_cast<std::ptrdiff_t>(*arm));
     counts.names.erase(counts.names.begin() + static_cast<std::ptrdiff_t>(*arm));
   }
-  if (!dropped.empty()) notes.push_back("Totals, not arms: " + join(dropped, ", ") + ".");
 }
 
 /// `unused` are the columns that no option has spoken of.
-inline RewardCounts read_observations(RowReader& table, const TableOptions& options,
-                                      std::vector<std::size_t> unused,
-                                      std::vector<std::string>& notes) {
+inline void read_observations(RowReader& table, GroupColumn& groups, const TableOptions& options,
+                              std::vector<std::size_t> unused, GroupedTable& read) {
   const std::size_t arm_column = table.column(options.arm_column);
   const std::size_t reward_column = table.number_column(options.reward_column);
   const bool counted = !options.count_column.empty();
   const std::size_t count_column = counted ? table.number_column(options.count_column) : 0;
-  NameIndex arms;
   std::vector<RewardTally> tallies;
+  std::vector<std::pair<std::size_t, std::string>> arms;  // Each one's group and name.
   while (table.next_match()) {
-    if (table.names_no_arm(arm_column, true)) continue;
-    const std::size_t arm = arms[table.arm_name(arm_column)];
-    if (arm == tallies.size()) tallies.emplace_back();
+    if (table.names_no_arm(arm_column, true) || groups.is_missing(true)) continue;
+    const std::size_t group = groups.group();
+    const std::size_t arm = groups.arm(group, table.arm_name(arm_column));
+    if (arm == tallies.size()) {
+      tallies.emplace_back();
+      arms.emplace_back(group, table.arm_name(arm_column));
+    }
     if (table.skip_blank(reward_column) || (counted && table.skip_blank(count_column))) continue;
     tallies[arm].add(table.reward(reward_column), counted ? table.count(count_column) : 1);
   }
-  RewardCounts counts;
   for (std::size_t arm = 0; arm < tallies.size(); ++arm) {
     std::vector<Outcome> outcomes = tallies[arm].finish();
+    auto& [group, name] = arms[arm];
     // A total of the counts alone leaves its reward blank.
-    if (outcomes.empty() && total_label(arms.names()[arm]) == TotalLabel::plain) continue;
-    counts.arms.push_back(std::move(outcomes));
-    counts.names.push_back(arms.names()[arm]);
+    if (outcomes.empty() && total_label(name) == TotalLabel::plain) continue;
+    read[group].counts.arms.push_back(std::move(outcomes));
+    read[group].counts.names.push_back(std::move(name));
   }
-  if (options.rows.as_is) return counts;
-  drop_total_arms(counts, notes);
+  if (options.rows.as_is) return;
+  std::vector<std::string> dropped;
+  for (ArmsTable& group : read.groups) drop_total_arms(group.counts, dropped);
+  if (!dropped.empty()) read.notes.push_back("Totals, not arms: " + join(dropped, ", ") + ".");
   std::erase(unused, arm_column);
   std::erase(unused, reward_column);
-  if (!counted) refuse_unused_counts(table, unused, counts);
-  return counts;
+  if (!counted) refuse_unused_counts(table, unused, read.groups);
 }
 
 }  // namespace pullarm::io::detail

@@ -28,6 +28,8 @@ struct TableOptions {
   bool resample_arms = false;
   std::string count_column{}, mean_column{}, sd_column{};
   bool blank_is_zero = false;  ///< Among successes.
+  std::string group_by{};      ///< For load_groups.
+  bool as_observed = false;    ///< Groups are otherwise resampled.
 };
 
 }  // namespace pullarm::io
