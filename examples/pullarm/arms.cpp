@@ -16,6 +16,28 @@ io::LoadedArms load(const std::string& text, const io::TableOptions& options) {
   return loaded;
 }
 
+io::LoadedGroups load_groups(const std::string& text, const io::TableOptions& options) {
+  io::LoadedGroups loaded = for_option("--arms", [&] { return io::load_groups(text, options); });
+  loaded.notes = with_flags(std::move(loaded.notes));
+  return loaded;
+}
+
+void show_groups(const std::string& text, io::TableOptions options, const Output& output) {
+  // Only what was read is shown, so there is no prior to learn.
+  options.as_observed = true;
+  options.resample_arms = false;
+  const io::LoadedGroups loaded = load_groups(text, options);
+  io::Table table = io::empty_arms_table();
+  table.columns.insert(table.columns.begin(), "group");
+  for (std::size_t group = 0; group < loaded.arms.size(); ++group) {
+    for (io::TableRow& row : io::arms_table(loaded.arms[group].summaries).rows) {
+      row.insert(row.begin(), loaded.facts[group].name);
+      table.rows.push_back(std::move(row));
+    }
+  }
+  print(output, table, loaded.notes);
+}
+
 /// Arms that were not observed have no count, and random or changing ones no single mean.
 template <Arms A>
 io::Table model_table(const A& arms, std::vector<std::string>& notes) {
@@ -45,13 +67,27 @@ io::Table model_table(const A& arms, std::vector<std::string>& notes) {
 
 ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool fingerprinted) {
   const io::TableOptions options = table_options(table);
+  if (!options.group_by.empty()) {
+    const io::LoadedGroups loaded = load_groups(text, options);
+    return {loaded.groups(), true, !options.as_observed, loaded.notes,
+            fingerprinted ? io::arms_fingerprint(options, loaded) : ""};
+  }
   io::LoadedArms loaded = load(text, options);
   std::string fingerprint = fingerprinted ? io::arms_fingerprint(text, options, loaded) : "";
-  return {std::move(loaded.arms), loaded.counts.has_value(), std::move(loaded.notes),
-          std::move(fingerprint)};
+  double observations = 0;
+  for (const io::ArmSummary& arm : loaded.summaries) observations += arm.observations;
+  ChosenArms chosen{{},
+                    !loaded.summaries.empty(),
+                    options.resample_arms,
+                    std::move(loaded.notes),
+                    std::move(fingerprint)};
+  chosen.groups.push_back(
+      {{"", static_cast<std::uint64_t>(std::min(observations, 0x1p62))}, std::move(loaded.arms)});
+  return chosen;
 }
 
 void show_arms(const std::string& text, const TableRequest& table, const Output& output) {
+  if (!table.group_by.empty()) return show_groups(text, table_options(table), output);
   io::LoadedArms loaded = load(text, table_options(table));
   // Costs are shown as they were given.
   if (table.minimise && loaded.summaries.empty()) {

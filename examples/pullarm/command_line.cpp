@@ -18,7 +18,7 @@ void add_format(CLI::App& app, Output& output) {
 void add_plot_options(CLI::App& app, PlotRequest& plot) {
   auto* path = app.add_option("--plot", plot.path, "Draw a figure: FILE.svg, .png or .pdf");
   app.add_option("--plot-kind", plot.kind, "By default it follows from what is swept")
-      ->check(CLI::IsMember({"curves", "distribution", "parameter", "heatmap"}))
+      ->check(CLI::IsMember({"curves", "distribution", "parameter", "heatmap", "groups"}))
       ->needs(path);
   app.add_option("--band", plot.band, "The band around each line (default: se)")
       ->check(CLI::IsMember({"se", "sd", "quantiles"}))
@@ -69,7 +69,11 @@ void add_arms_options(CLI::App& app, std::string& arms, TableRequest& table) {
       ->allow_extra_args(false);
   group.add_option("--min-observations", table.min_observations, "Drop arms with fewer");
   group.add_flag("--resample-arms", table.resample_arms,
-                 "Redraw each arm from its posterior in every run");
+                 "Redraw the arms in every run, under a prior learnt from the table");
+  group.add_option("--group-by", table.group_by,
+                   "Each value of this column is a problem of its own");
+  group.add_flag("--as-observed", table.as_observed,
+                 "Take the groups as the truth, noise and all, instead of resampling");
 }
 
 void add_replay_options(CLI::App& app, ReplayRequest& request, Output& output) {
@@ -91,10 +95,18 @@ void add_simulate_options(CLI::App& app, SimulateRequest& request, Output& outpu
   add_arms_options(app, request.arms, request.table);
   app.add_option("--policy", request.policies,
                  "NAME or NAME:KEY=VALUE,...; repeat it to compare (default: a short list)");
-  app.add_option("--horizon", request.horizons, "Rounds in a run; with N,N,... each is run afresh")
+  app.add_option("--horizon", request.horizons,
+                 "Rounds in a run, or observed for a table's own; with N,N,... each is run afresh")
       ->required();
   app.add_option("--runs", request.runs, "Independent runs (default: 100)");
   app.add_option("--seed", request.seed, "Default: 1");
+  CLI::App& late = *app.add_option_group("Late feedback");
+  late.add_option("--delay", request.delay, "Rounds until a reward is due, or geometric:MEAN");
+  late.add_option("--batch", request.batch, "Hand over what is due after every so many rounds");
+  late.add_option("--unreported", request.unreported,
+                  "A reward that never comes; each choice counts as that until corrected");
+  late.add_flag("--ignore-outstanding", request.ignore_outstanding,
+                "The policy is blind to choices that await a reward, as in most papers");
   app.add_option("--threads", request.threads, "Default: every core. Results do not depend on it");
   app.add_option("--device", request.device, "Where to simulate (default: cpu)")
       ->check(CLI::IsMember({"cpu", "cuda"}));

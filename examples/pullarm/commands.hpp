@@ -35,11 +35,11 @@ struct PlotRequest {
 
 struct TableRequest {
   std::string counts, successes, trials, arm_column, reward_column, delimiter, decimal, range;
-  std::string count_column, mean_column, sd_column;
+  std::string count_column, mean_column, sd_column, group_by;
   std::string min_observations = "0";
   std::vector<std::string> where, missing, ignore_columns;
   bool wide = false, header = false, no_header = false, minimise = false, resample_arms = false;
-  bool as_is = false, blank_is_zero = false;
+  bool as_is = false, blank_is_zero = false, as_observed = false;
 };
 
 struct ReplayRequest {
@@ -54,7 +54,8 @@ struct SimulateRequest {
   std::vector<std::string> policies;
   std::string horizons, runs = "100", seed = "1", threads = "0", at, confirm, per_run;
   std::string device = "cpu", checkpoint;
-  bool sample_regret = false;
+  std::string delay = "0", batch = "1", unreported = "none";
+  bool sample_regret = false, ignore_outstanding = false;
   PlotRequest plot;
   TableRequest table;
 };

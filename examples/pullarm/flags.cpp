@@ -6,12 +6,34 @@
 namespace pullarm::command {
 namespace {
 
-constexpr std::string_view spelt_alike[] = {
-    "arm_column",    "as_is",         "blank_is_zero",  "count_column",      "counts",
-    "decimal",       "delimiter",     "ignore_columns", "mean_column",       "min_observations",
-    "minimise",      "missing",       "order_column",   "propensity_column", "range",
-    "resample_arms", "reward_column", "sd_column",      "successes",         "trials",
-    "where",         "wide"};
+constexpr std::string_view spelt_alike[] = {"arm_column",
+                                            "as_is",
+                                            "blank_is_zero",
+                                            "count_column",
+                                            "counts",
+                                            "decimal",
+                                            "delimiter",
+                                            "ignore_columns",
+                                            "mean_column",
+                                            "min_observations",
+                                            "minimise",
+                                            "missing",
+                                            "order_column",
+                                            "propensity_column",
+                                            "range",
+                                            "resample_arms",
+                                            "reward_column",
+                                            "sd_column",
+                                            "successes",
+                                            "trials",
+                                            "where",
+                                            "wide",
+                                            "as_observed",
+                                            "batch",
+                                            "delay",
+                                            "group_by",
+                                            "ignore_outstanding",
+                                            "unreported"};
 
 constexpr std::string_view spelt_otherwise[][2] = {
     {"decimal = '.'", "decimal point"}, {"decimal = ','", "decimal comma"},

@@ -8,7 +8,7 @@ namespace pullarm::command {
 
 /// Settles the kind of figure and checks that it can be drawn, before any work is done.
 PlotRequest settle_plot(PlotRequest request, std::size_t lines, std::size_t swept_parameters,
-                        std::size_t horizons);
+                        std::size_t horizons, bool grouped);
 
 /// Draws the figure from made-up results, somewhere else, so that one that cannot be drawn is
 /// refused before the work. Each line is a label and its swept parameters.

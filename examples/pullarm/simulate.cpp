@@ -6,41 +6,14 @@
 #include <set>
 
 #include "arms.hpp"
+#include "feedback.hpp"
 #include "output_files.hpp"
 #include "plot.hpp"
+#include "rounds.hpp"
 #include "stages.hpp"
 
 namespace pullarm::command {
 namespace {
-
-/// 2,500 is one number to most people. 100,500 rises from 100 or more, as a list would.
-bool has_thousands_separators(std::string_view list) {
-  const std::vector<std::string_view> parts = split(list, ',');
-  const auto is_group = [](std::string_view part) {
-    return part.size() == 3 && part.find_first_not_of("0123456789") == std::string_view::npos;
-  };
-  const auto is_padded = [&](std::string_view part) { return is_group(part) && part[0] == '0'; };
-  if (std::any_of(parts.begin(), parts.end(), is_padded)) return true;
-  const bool one_number = parts.size() > 1 && parts[0].size() <= 3 &&
-                          list.find(", ") == std::string_view::npos &&
-                          std::all_of(parts.begin() + 1, parts.end(), is_group);
-  const bool rises =
-      std::adjacent_find(parts.begin(), parts.end(), std::greater_equal<>()) == parts.end();
-  return one_number && !(is_group(parts[0]) && rises);
-}
-
-std::vector<std::uint64_t> parse_counts(const std::string& option, std::string_view list,
-                                        std::uint64_t most) {
-  if (has_thousands_separators(list)) {
-    refuse(option, "numbers without thousands separators; for a list, put a space after each comma",
-           in_quotes(list));
-  }
-  std::set<std::uint64_t> counts;
-  for (const std::string_view count : split(list, ',')) {
-    counts.insert(require_count(option, parse_count(option, count), 1, most));
-  }
-  return {counts.begin(), counts.end()};
-}
 
 /// auto, the even split of an A/B test, and the usual alternatives that suit these arms.
 std::vector<std::string> short_list(const AnyArms& arms) {
@@ -59,19 +32,61 @@ std::vector<std::string> short_list(const AnyArms& arms) {
   return policies;
 }
 
-void add_cautions(ChosenArms& chosen, std::uint64_t horizon, bool resampled) {
-  if (horizon < 2 * chosen.arms.size()) {
+/// The rounds of the longest run.
+std::uint64_t longest_run(const ChosenArms& chosen, std::uint64_t horizon) {
+  if (horizon != observed_horizon) return horizon;
+  if (!chosen.from_observations)
+    refuse("--horizon", "a number of rounds, as these arms have no observations", "'observed'");
+  std::uint64_t longest = 0;
+  for (const auto& group : chosen.groups) longest = std::max(longest, group.facts.observations);
+  return require_count("--horizon observed", longest, 1, limits::horizon);
+}
+
+void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
+                  const std::vector<FeedbackCell>& ways) {
+  const std::size_t arms = chosen.groups[0].arms.size();
+  const std::uint64_t longest = longest_run(chosen, horizon);
+  if (!chosen.grouped() && longest < 2 * arms) {
     chosen.notes.push_back(
         fmt::format("A horizon of {} is under two pulls for each of {} arms, so no policy has time "
                     "to learn much.",
-                    horizon, chosen.arms.size()));
+                    longest, arms));
   }
+  if (std::all_of(ways.begin(), ways.end(), [&](const FeedbackCell& way) {
+        return way.feedback.is_late() && way.feedback.in_flight(longest) == 0;
+      }))
+    chosen.notes.emplace_back(
+        "No reward is handed over before the last round, so no policy learns.");
   if (!chosen.from_observations) return;
-  chosen.notes.emplace_back(
-      resampled ? "The arms are redrawn from their posterior in each run, so the spread includes "
-                  "the table's own uncertainty."
-                : "The table is taken as the whole population, so the errors cover simulation "
-                  "noise only; --resample-arms adds the table's own uncertainty.");
+  if (chosen.resampled) {
+    chosen.notes.emplace_back(
+        "The arms are redrawn in each run, under a prior learnt from the table, so the spread "
+        "includes the table's own uncertainty.");
+  } else if (chosen.grouped()) {
+    chosen.notes.emplace_back(
+        "The table is taken as the truth, so the gains include what a policy earns from its "
+        "noise.");
+  } else {
+    chosen.notes.emplace_back(
+        "The table is taken as the whole population, so the errors cover simulation "
+        "noise only; --resample-arms adds the table's own uncertainty.");
+  }
+}
+
+/// --unreported is a cost where the table's values are.
+void mirror_unreported(std::vector<FeedbackCell>& ways, const ChosenArms& chosen) {
+  const Rewards range = chosen.groups[0].arms.rewards();
+  for (FeedbackCell& way : ways) {
+    std::optional<double>& cost = way.feedback.unreported;
+    if (!cost) continue;
+    for (const auto& group : chosen.groups) {
+      if (range.bounded() && (group.arms.rewards().low() != range.low() ||
+                              group.arms.rewards().high() != range.high()))
+        throw std::invalid_argument(
+            "--unreported with --minimise needs one range for all groups; give --range");
+    }
+    cost = range.mirror(range.require("--unreported", *cost));
+  }
 }
 
 std::vector<Cell> cells_of(const SimulateRequest& request, const AnyArms& arms) {
@@ -106,14 +121,16 @@ struct Pass {
 };
 
 std::vector<Pass> passes_for(const std::vector<std::uint64_t>& horizons,
+                             const std::vector<std::uint64_t>& longest,
                              const std::vector<std::uint64_t>& at, const PlotRequest& plot,
                              RunOptions options, std::size_t confirm_runs) {
   std::vector<Pass> passes;
-  for (const std::uint64_t horizon : horizons) {
+  for (std::size_t i = 0; i < horizons.size(); ++i) {
+    const std::uint64_t horizon = longest[i];
     std::vector<std::uint64_t> rounds = at;
     std::erase_if(rounds, [&](std::uint64_t round) { return round > horizon; });
     if (rounds.empty()) rounds.push_back(horizon);
-    options.horizon = horizon;
+    options.horizon = horizons[i];
     options.at = plot.kind != "curves"
                      ? std::vector<std::uint64_t>{}
                      : curve_rounds(horizon, plot.log_x ? Spacing::logarithmic : Spacing::linear,
@@ -140,15 +157,44 @@ auto planner_for(const SimulateRequest& request, const AnyArms& arms, const Back
   return back_ends.cuda->plan;
 }
 
+using Line = std::pair<std::string, std::vector<Key>>;
+
+/// Adds every policy under every way of feedback, and returns their labels and swept parameters.
+std::vector<Line> add_cells(Study<AnyArms>& study, const std::vector<Cell>& cells,
+                            const std::vector<FeedbackCell>& ways,
+                            decltype(BuiltInPlanner::plan) plan) {
+  require_count("the number of cells", cells.size() * ways.size(), 1, limits::cells);
+  std::vector<Line> lines;
+  for (const Cell& cell : cells) {
+    const std::string name = cell.policy.joined();
+    const auto policy = for_option("--policy", [&] { return parse_policy(name); });
+    const auto planner = [policy, name, plan](const std::shared_ptr<const AnyArms>& arms,
+                                              const RunOptions& chosen) {
+      // First, so that the policy is not blamed for them.
+      chosen.reported_rounds();
+      if (chosen.unreported) arms->rewards().require("--unreported", *chosen.unreported);
+      return for_option("--policy " + name, [&] { return plan(policy, arms, chosen); });
+    };
+    for (const auto& [feedback, swept] : ways) {
+      Cell whole = cell;
+      whole.policy.keys.insert(whole.policy.keys.end(), swept.begin(), swept.end());
+      whole.parameters.insert(whole.parameters.end(), swept.begin(), swept.end());
+      lines.emplace_back(whole.policy.joined(), whole.parameters);
+      study.use_feedback(feedback).add_planner(lines.back().first, planner, whole.parameters);
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
 void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends) {
   Ranks* const ranks = back_ends.ranks;
   const bool prints = is_first(ranks);
-  const auto horizons = parse_counts("--horizon", request.horizons, limits::horizon);
-  if (horizons.empty()) refuse("--horizon", "a number of rounds", "none");
-  const auto at = parse_counts("--at", request.at, horizons.back());
+  const auto horizons = parse_horizons(request.horizons);
+  const auto at = parse_counts("--at", request.at, std::min(horizons.back(), limits::horizon));
   require_count("the number of rounds in --at", at.size(), 0, limits::reported_rounds);
+  std::vector<FeedbackCell> ways = feedback_cells(request);
   RunOptions options = options_of(request);
   const std::size_t confirm_runs =
       request.confirm.empty()
@@ -168,25 +214,34 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   options.ranks = ranks;
   if (prints) options.progress = io::terminal_progress();
 
-  add_cautions(loaded, horizons.front(), request.table.resample_arms);
-  Study study{std::move(loaded.arms)};
-  const std::vector<Cell> cells = cells_of(request, study.arms());
-  const auto plan = planner_for(request, study.arms(), back_ends);
-  std::set<std::string> swept;
-  for (const Cell& cell : cells) {
-    const std::string label = cell.policy.joined();
-    const auto policy = for_option("--policy", [&] { return parse_policy(label); });
-    const auto planner = [policy, label, plan](const std::shared_ptr<const AnyArms>& arms,
-                                               const RunOptions& chosen) {
-      chosen.reported_rounds();
-      return for_option("--policy " + label, [&] { return plan(policy, arms, chosen); });
-    };
-    study.add_planner(label, planner, cell.parameters);
-    for (const Key& key : cell.parameters) swept.insert(key.name);
+  add_cautions(loaded, horizons.front(), ways);
+  Setting setting{{}, 0, shared_feedback(ways), loaded.notes};
+  if (request.table.minimise) mirror_unreported(ways, loaded);
+  const AnyArms* largest = &loaded.groups[0].arms;
+  for (const auto& group : loaded.groups) {
+    setting.names.push_back(group.arms.names());
+    setting.arms += group.arms.size();
+    if (group.arms.size() > largest->size()) largest = &group.arms;
   }
-  const PlotRequest plot = settle_plot(request.plot, cells.size(), swept.size(), horizons.size());
+  const std::vector<Cell> cells = cells_of(request, *largest);
+  const auto plan = planner_for(request, *largest, back_ends);
+  const bool grouped = loaded.grouped();
+  std::vector<std::uint64_t> longest;
+  for (const std::uint64_t horizon : horizons) longest.push_back(longest_run(loaded, horizon));
+  if (!at.empty())
+    require_count("--at", at.back(), 1, *std::max_element(longest.begin(), longest.end()));
+  Study<AnyArms> study =
+      grouped ? Study<AnyArms>(std::move(loaded.groups)) : Study(std::move(loaded.groups[0].arms));
+  const std::vector<Line> lines = add_cells(study, cells, ways, plan);
+  std::set<std::string> swept;
+  for (const auto& [label, parameters] : lines) {
+    for (const Key& key : parameters) swept.insert(key.name);
+  }
+  const PlotRequest plot =
+      settle_plot(request.plot, lines.size(), swept.size(), horizons.size(), grouped);
 
-  const std::vector<Pass> passes = passes_for(horizons, at, plot, options, confirm_runs);
+  const std::vector<Pass> passes =
+      passes_for(grouped ? horizons : longest, longest, at, plot, options, confirm_runs);
   for (const Pass& pass : std::span(passes).subspan(1)) {
     if (pass.confirms) {
       for_option("--confirm", [&] { study.check(pass.options, confirmed_leaders); });
@@ -194,11 +249,8 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
       study.check(pass.options);
     }
   }
-  if (prints && !plot.path.empty()) {
-    std::vector<std::pair<std::string, std::vector<Key>>> lines;
-    for (const Cell& cell : cells) lines.emplace_back(cell.policy.joined(), cell.parameters);
-    for_option("--plot", [&] { rehearse_plot(plot, lines, horizons); });
-  }
+  if (prints && !plot.path.empty())
+    for_option("--plot", [&] { rehearse_plot(plot, lines, longest); });
 
   std::vector<Stage> stages;
   for (const auto& [chosen, rounds, confirms] : passes) {
@@ -208,14 +260,14 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   }
 
   if (!prints) return;
-  print_stages(stages, study.arms(), request, loaded.notes, output);
+  print_stages(stages, setting, request, output);
   if (plot.path.empty()) return;
   std::vector<Ranking> first_passes;
   for (Stage& stage : stages) {
     if (!stage.confirms) first_passes.push_back(std::move(stage.ranking));
   }
   const bool fits = request.arms.size() <= 40;
-  draw(plot, first_passes, fits ? request.arms : fmt::format("{} arms", study.arms().size()));
+  draw(plot, first_passes, fits ? request.arms : fmt::format("{} arms", setting.arms));
 }
 
 }  // namespace pullarm::command

@@ -12,24 +12,30 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-io::Table pulls_table(const std::vector<Stage>& stages, const std::vector<std::string>& names) {
+io::Table pulls_table(const std::vector<Stage>& stages, const Setting& setting) {
+  const bool grouped = !stages[0].ranking.groups.empty();
   io::Table table{{"policy", "horizon", "seed", "arm", "mean_pulls"}};
+  if (grouped) table.columns.emplace_back("group");
   for (const Stage& stage : stages) {
-    for (const auto& [label, parameters, result] : stage.ranking.entries) {
-      const std::vector<double> pulls = result.mean_pulls();
-      for (std::size_t arm = 0; arm < pulls.size(); ++arm) {
-        table.rows.push_back({label, result.horizon(), result.seed(),
-                              names.empty() ? fmt::format("#{}", arm + 1) : names[arm],
-                              pulls[arm]});
+    for (std::size_t group = 0; group < setting.names.size(); ++group) {
+      const Ranking& own = grouped ? stage.ranking.groups[group] : stage.ranking;
+      const std::vector<std::string>& names = setting.names[group];
+      for (const auto& [label, parameters, result] : own.entries) {
+        const std::vector<double> pulls = result.mean_pulls();
+        for (std::size_t arm = 0; arm < pulls.size(); ++arm) {
+          table.rows.push_back({label, result.horizon(), stage.ranking.entries[0].result.seed(),
+                                names.empty() ? fmt::format("#{}", arm + 1) : names[arm],
+                                pulls[arm]});
+          if (grouped) table.rows.back().emplace_back(own.name);
+        }
       }
     }
   }
   return table;
 }
 
-void print_for_programs(const std::vector<Stage>& stages, const AnyArms& arms,
-                        const SimulateRequest& request, const std::vector<std::string>& notes,
-                        const Output& output) {
+void print_for_programs(const std::vector<Stage>& stages, const Setting& setting,
+                        const SimulateRequest& request, const Output& output) {
   io::Table all;
   for (const Stage& stage : stages) {
     io::Table table =
@@ -41,40 +47,43 @@ void print_for_programs(const std::vector<Stage>& stages, const AnyArms& arms,
       all.rows.push_back(std::move(row));
     }
   }
-  if (output.format == "csv" || request.sweep) return print(output, all, notes);
-  print(output, all, notes, {{"pulls", pulls_table(stages, arms.names())}});
+  if (output.format == "csv" || request.sweep) return print(output, all, setting.notes);
+  print(output, all, setting.notes, {{"pulls", pulls_table(stages, setting)}});
 }
 
-void print_for_reading(const std::vector<Stage>& stages, const AnyArms& arms,
+void print_for_reading(const std::vector<Stage>& stages, const Setting& setting,
                        const Output& output) {
   const char* gap = "";
-  for (const Stage& stage : stages) {
-    const Result& first = stage.ranking.entries[0].result;
-    for (const std::uint64_t round : stage.rounds) {
+  for (const auto& [ranking, rounds, confirms] : stages) {
+    const Result& first = ranking.entries[0].result;
+    const bool grouped = !ranking.groups.empty();
+    const std::string totals =
+        grouped ? "Totals over " + counted(ranking.groups.size(), "group") : "Pseudo-regret";
+    for (const std::uint64_t round : rounds) {
       output.out << fmt::format(
-          "{}{} at round {} of {}: {}, {}, seed {}\n\n", std::exchange(gap, "\n"),
-          stage.confirms ? "The leaders on a fresh seed" : "Pseudo-regret", round, first.horizon(),
-          counted(arms.size(), "arm"), counted(first.runs(), "run"), first.seed());
-      io::write_text(output.out, io::ranked_table(stage.ranking, round));
+          "{}{} at round {} of {}: {}, {}, seed {}{}\n\n", std::exchange(gap, "\n"),
+          confirms ? "The leaders on a fresh seed" : totals, ranking.rounds_played(round),
+          ranking.rounds_played(first.horizon()), counted(setting.arms, "arm"),
+          counted(first.runs(), "run"), first.seed(), setting.feedback);
+      io::write_text(output.out, io::ranked_table(ranking, round));
     }
   }
 }
 
 }  // namespace
 
-void print_stages(const std::vector<Stage>& stages, const AnyArms& arms,
-                  const SimulateRequest& request, const std::vector<std::string>& notes,
-                  const Output& output) {
+void print_stages(const std::vector<Stage>& stages, const Setting& setting,
+                  const SimulateRequest& request, const Output& output) {
   if (output.format == "table") {
-    print_for_reading(stages, arms, output);
-    print_notes(output, notes);
+    print_for_reading(stages, setting, output);
+    print_notes(output, setting.notes);
   } else {
-    print_for_programs(stages, arms, request, notes, output);
+    print_for_programs(stages, setting, request, output);
   }
   output.out.flush();
   if (request.per_run.empty()) return;
   io::write_file(request.per_run, [&](std::ostream& out) {
-    io::write_per_run_header(out);
+    io::write_per_run_header(out, !stages[0].ranking.groups.empty());
     for (const Stage& stage : stages) io::write_per_run_rows(out, stage.ranking, stage.rounds);
   });
 }

@@ -1,6 +1,5 @@
 // What simulate and sweep found, and how it is printed.
 #pragma once
-#include <pullarm/arms/any_arms.hpp>
 #include <pullarm/simulation/results/ranking.hpp>
 
 #include "commands.hpp"
@@ -14,9 +13,17 @@ struct Stage {
   bool confirms;
 };
 
+/// What was simulated, as far as the output tells of it.
+struct Setting {
+  std::vector<std::vector<std::string>>
+      names;  ///< Of each group's arms; empty where they have none.
+  std::size_t arms;
+  std::string feedback;
+  std::vector<std::string> notes;
+};
+
 /// To standard output, then to the --per-run file if there is one.
-void print_stages(const std::vector<Stage>& stages, const AnyArms& arms,
-                  const SimulateRequest& request, const std::vector<std::string>& notes,
-                  const Output& output);
+void print_stages(const std::vector<Stage>& stages, const Setting& setting,
+                  const SimulateRequest& request, const Output& output);
 
 }  // namespace pullarm::command

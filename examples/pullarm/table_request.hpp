@@ -54,7 +54,9 @@ inline io::TableOptions table_options(const TableRequest& request) {
       .count_column = request.count_column,
       .mean_column = request.mean_column,
       .sd_column = request.sd_column,
-      .blank_is_zero = request.blank_is_zero};
+      .blank_is_zero = request.blank_is_zero,
+      .group_by = request.group_by,
+      .as_observed = request.as_observed};
   for (const std::string_view declared : split(request.counts, ',')) {
     const auto [column, value] = cut(declared, "=");
     if (!to_number(value))

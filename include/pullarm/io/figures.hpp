@@ -78,6 +78,29 @@ inline LinePlot regret_distribution(const Ranking& ranking, std::string_view tit
   return plot;
 }
 
+/// The share of groups in which each entry gains at least so much over the even split.
+inline LinePlot gain_by_group(const Ranking& ranking, std::string_view title = "") {
+  const std::string groups = fmt::format(
+      "{} groups", require_count("the number of groups", ranking.groups.size(), 1, limits::plans));
+  LinePlot plot{title.empty() ? groups : fmt::format("{} ({})", title, groups),
+                "gain over the even split, %", "share of groups with at least this gain"};
+  for (const Entry& entry : ranking.entries) {
+    std::vector<double> gains;
+    for (const Ranking& group : ranking.groups) {
+      // A group in which the even split earns nothing has nothing to gain.
+      const double gain = gain_of(group.entries[plot.series.size()].result).mean;
+      gains.push_back(std::isnan(gain) ? 0 : 100 * gain);
+    }
+    std::sort(gains.rbegin(), gains.rend());
+    Series& line = plot.series.emplace_back(Series{entry.label});
+    const auto count = static_cast<double>(gains.size());
+    for (std::size_t better = 1; better < gains.size(); better += 1 + gains.size() / 1000)
+      line.points.push_back({gains[better - 1], static_cast<double>(better) / count});
+    line.points.push_back({gains.back(), 1});
+  }
+  return plot;
+}
+
 /// Final regret against the one swept parameter, with a line for each policy. A policy that was
 /// not swept is a level line.
 inline LinePlot regret_by_parameter(const Ranking& ranking, std::string_view title = "",
@@ -88,9 +111,12 @@ inline LinePlot regret_by_parameter(const Ranking& ranking, std::string_view tit
   std::vector<double> xs;
   for (const Entry& entry : ranking.entries) {
     if (entry.parameters.empty()) continue;
-    xs.push_back(parse_number(name + ", to be an axis,", entry.parameters[0].value));
+    // A value such as geometric:100 is a kind, which has its own line, and a number.
+    const auto [kind, number] = cut(entry.parameters[0].value, ":");
+    xs.push_back(parse_number(name + ", to be an axis,", number.empty() ? kind : number));
     PolicyText family = PolicyText::split_from(entry.label);
     std::erase(family.keys, entry.parameters[0]);
+    if (!number.empty()) family.keys.push_back({name, std::string(kind)});
     const std::size_t line = detail::place_of(family.joined(), labels);
     if (line == plot.series.size()) plot.series.push_back({labels.back()});
     plot.series[line].points.push_back(detail::banded(xs.back(), entry.result.regret(), band));

@@ -1,15 +1,18 @@
 // A ranking as tables.
 #pragma once
 #include <pullarm/io/table.hpp>
-#include <pullarm/simulation/results/ranking.hpp>
+#include <pullarm/simulation/results/groups.hpp>
 
 namespace pullarm::io {
 
-/// For reading: best first, with the paired difference from the leader.
+/// For reading: best first, with the paired difference from the leader. Of groups it gives the
+/// totals, with their gain over the even split.
 inline Table ranked_table(const Ranking& ranking, Result::Round round = {},
                           std::size_t most_rows = limits::cells) {
   Table table{{"rank", "policy", "regret", "se", "sd", "p99", "best arm %", "difference", "its se",
                "verdict"}};
+  const bool gains = !ranking.groups.empty();
+  if (gains) table.columns.insert(table.columns.begin() + 2, {"gain %", "its se", "extra"});
   for (const Placing& placing : ranking.placings(round)) {
     if (placing.rank > most_rows) break;
     const Summary& regret = placing.regret;
@@ -19,6 +22,10 @@ inline Table ranked_table(const Ranking& ranking, Result::Round round = {},
          regret.quantile(0.99), 100 * placing.entry->result.best_arm_share(round).mean,
          leads ? blank : placing.difference.mean, leads ? blank : placing.difference.se,
          leads ? "leader" : (placing.behind ? "behind" : "cannot be told from the leader")});
+    if (!gains) continue;
+    const Gain gain = gain_of(placing.entry->result, round);
+    table.rows.back().insert(table.rows.back().begin() + 2,
+                             {100 * gain.mean, 100 * gain.se, gain.extra.mean});
   }
   return table;
 }
@@ -64,13 +71,35 @@ inline void add_metric_fields(TableRow& row, const Result& result, std::uint64_t
   }
 }
 
+/// Calls visit(ranking) for each group, and then for the whole.
+template <class Visit>
+void for_groups_and_whole(const Ranking& whole, Visit visit) {
+  for (const Ranking& group : whole.groups) visit(group);
+  visit(whole);
+}
+
+/// What starts a row. A total's horizon and round are the sums of its groups'.
+inline TableRow row_heading(const Ranking& whole, const Ranking& own, const Entry& entry,
+                            std::uint64_t round) {
+  TableRow row{entry.label, own.rounds_played(entry.result.horizon()), own.rounds_played(round)};
+  if (!whole.groups.empty()) row.insert(row.begin() + 1, own.name);
+  return row;
+}
+
+inline std::vector<std::string> heading_columns(bool grouped) {
+  if (grouped) return {"policy", "group", "horizon", "round"};
+  return {"policy", "horizon", "round"};
+}
+
 }  // namespace detail
 
 /// For programs: a row for each entry, in the order added, at each of `rounds` (by default all
-/// that were reported), with a column for each of `swept` (by default all).
+/// that were reported), with a column for each of `swept` (by default all). With groups, an entry
+/// has such rows for each, and then for the total.
 inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> rounds = {},
                            std::vector<std::string> swept = {}) {
   const Result& first = ranking.entries.at(0).result;
+  const bool grouped = !ranking.groups.empty();
   if (rounds.empty()) rounds = first.rounds();
   if (swept.empty()) swept = swept_names(ranking);
   // Metrics that are measured only on request come last, so that they move no other column.
@@ -80,54 +109,80 @@ inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> ro
     if (info.metric != Metric::regret)
       (info.asked_by == nullptr ? usual : asked_for).push_back(info);
   }
-  Table table{{"policy", "horizon", "round", "runs", "regret", "regret_sd", "regret_se",
-               "regret_p50", "regret_p99"}};
+  Table table{detail::heading_columns(grouped)};
+  table.columns.insert(table.columns.end(),
+                       {"runs", "regret", "regret_sd", "regret_se", "regret_p50", "regret_p99"});
   detail::add_metric_columns(table, usual);
   table.columns.insert(table.columns.end(),
                        {"difference", "difference_se", "rank", "behind", "seed"});
   detail::add_metric_columns(table, asked_for);
+  if (grouped) table.columns.insert(table.columns.end(), {"extra", "extra_se", "gain", "gain_se"});
   table.columns.insert(table.columns.end(), swept.begin(), swept.end());
-  table.rows.resize(ranking.entries.size() * rounds.size());
-  for (std::size_t column = 0; column < rounds.size(); ++column) {
-    const std::uint64_t round = rounds[column];
-    for (const auto& [entry, rank, regret, difference, behind] : ranking.placings(round)) {
-      const Result& result = entry->result;
-      const auto index = static_cast<std::size_t>(entry - ranking.entries.data());
-      TableRow& row = table.rows[index * rounds.size() + column];
-      row = {entry->label,         result.horizon(), round,     std::uint64_t{result.runs()},
-             regret.mean,          regret.sd,        regret.se, regret.median(),
-             regret.quantile(0.99)};
-      detail::add_metric_fields(row, result, round, usual);
-      row.insert(row.end(), {difference.mean, difference.se, std::uint64_t{rank},
-                             std::uint64_t{behind ? 1U : 0U}, result.seed()});
-      detail::add_metric_fields(row, result, round, asked_for);
-      for (const std::string& name : swept) row.push_back(swept_value(*entry, name));
+  const std::size_t rows_an_entry = (ranking.groups.size() + 1) * rounds.size();
+  table.rows.resize(ranking.entries.size() * rows_an_entry);
+  std::size_t place = 0;
+  detail::for_groups_and_whole(ranking, [&](const Ranking& own) {
+    for (const std::uint64_t asked : rounds) {
+      const std::uint64_t round = own.last_round_by(asked);
+      for (const auto& [entry, rank, regret, difference, behind] : own.placings(round)) {
+        const Result& result = entry->result;
+        TableRow& row =
+            table
+                .rows[static_cast<std::size_t>(entry - own.entries.data()) * rows_an_entry + place];
+        row = detail::row_heading(ranking, own, *entry, round);
+        row.insert(row.end(), {std::uint64_t{result.runs()}, regret.mean, regret.sd, regret.se,
+                               regret.median(), regret.quantile(0.99)});
+        detail::add_metric_fields(row, result, round, usual);
+        row.insert(row.end(), {difference.mean, difference.se, std::uint64_t{rank},
+                               std::uint64_t{behind ? 1U : 0U}, first.seed()});
+        detail::add_metric_fields(row, result, round, asked_for);
+        if (grouped) {
+          const Gain gain = gain_of(result, round);
+          row.insert(row.end(), {gain.extra.mean, gain.extra.se, gain.mean, gain.se});
+        }
+        for (const std::string& name : swept) row.push_back(swept_value(*entry, name));
+      }
+      ++place;
     }
-  }
+  });
   return table;
 }
 
-inline void write_per_run_header(std::ostream& out) {
-  TableRow names{"policy", "horizon", "round", "seed", "run"};
-  for (const MetricInfo& info : usual_metrics()) names.emplace_back(info.name);
-  write_csv_row(out, names);
+namespace detail {
+
+inline std::vector<MetricInfo> per_run_metrics(bool grouped) {
+  return pullarm::detail::MetricSet(RunOptions{.expected_rewards = grouped}).list();
+}
+
+}  // namespace detail
+
+inline void write_per_run_header(std::ostream& out, bool grouped = false) {
+  std::vector<std::string> names = detail::heading_columns(grouped);
+  names.insert(names.end(), {"seed", "run"});
+  for (const MetricInfo& info : detail::per_run_metrics(grouped)) names.emplace_back(info.name);
+  write_csv_row(out, {names.begin(), names.end()});
 }
 
 /// Written as it goes, since there can be many millions of rows. Runs count from 0.
 inline void write_per_run_rows(std::ostream& out, const Ranking& ranking,
                                const std::vector<std::uint64_t>& rounds) {
-  for (const auto& [label, parameters, result] : ranking.entries) {
-    for (const std::uint64_t round : rounds) {
-      std::vector<Summary> figures;
-      for (const MetricInfo& info : usual_metrics())
-        figures.push_back(result.summary(info.metric, round));
-      for (std::uint64_t run = 0; run < result.runs(); ++run) {
-        TableRow row{label, result.horizon(), round, result.seed(), run};
-        for (const Summary& figure : figures) row.emplace_back(figure.values[run]);
-        write_csv_row(out, row);
+  detail::for_groups_and_whole(ranking, [&](const Ranking& own) {
+    for (const Entry& entry : own.entries) {
+      for (const std::uint64_t asked : rounds) {
+        const std::uint64_t round = own.last_round_by(asked);
+        std::vector<std::vector<double>> figures;
+        for (const MetricInfo& info : detail::per_run_metrics(!ranking.groups.empty()))
+          figures.push_back(entry.result.values(info.metric, round));
+        const TableRow heading = detail::row_heading(ranking, own, entry, round);
+        for (std::uint64_t run = 0; run < entry.result.runs(); ++run) {
+          TableRow row = heading;
+          row.insert(row.end(), {ranking.entries[0].result.seed(), run});
+          for (const std::vector<double>& figure : figures) row.emplace_back(figure[run]);
+          write_csv_row(out, row);
+        }
       }
     }
-  }
+  });
 }
 
 }  // namespace pullarm::io
