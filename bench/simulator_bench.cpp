@@ -48,12 +48,33 @@ RewardCounts continuous_counts() {
   return counts;
 }
 
-void add_policies() {
+std::vector<std::string> timed_policies() {
   std::vector<std::string> policies{"ucb1:window=1000", "ucb1:discount=0.999", "ucb1:restart=0.2"};
   for (const CatalogueEntry& entry : catalogue()) policies.push_back(entry.name);
-  for (const std::string& policy : policies) {
+  return policies;
+}
+
+void add_policies() {
+  for (const std::string& policy : timed_policies()) {
     add("policy/" + policy, policy, from_text("movielens"),
         {.horizon = 50'000, .runs = policy == "bayes-ucb" ? 1U : 100U});
+  }
+}
+
+void add_late() {
+  const std::pair<const char*, Delivery> ways[] = {
+      {"at-once", {}},
+      {"delay", {.delay = 1000}},
+      {"batch", {.batch = 1000}},
+      {"unreported", {.delay = 1000, .unreported = 0}},
+      {"geometric", {.delay = Delay::geometric(1000)}}};
+  for (const std::string& policy : timed_policies()) {
+    for (const auto& [way, delivery] : ways) {
+      RunOptions options{.horizon = 20'000, .runs = policy == "bayes-ucb" ? 1U : 32U};
+      options.set_delivery(delivery);
+      add("late/" + policy + "/" + way, policy,
+          from_text("bernoulli:0.1,0.08,0.07,0.05,0.05,0.04,0.03,0.02"), options);
+    }
   }
 }
 
@@ -124,6 +145,7 @@ void add_command(const std::string& horizon, const std::string& runs) {
 
 [[maybe_unused]] const bool registered = [] {
   add_policies();
+  add_late();
   add_arms_types();
   add_sizes();
   add_command("500", "10");

@@ -18,6 +18,10 @@ add_printing_test(saved_agent "^1\n$")
 string(REPEAT "a,0\nb,1\nb,1\na,0\n" 500 events)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/log.csv "arm,reward\n${events}")
 add_printing_test(replay_log "^0\\.(5|49)[0-9]* against 0\\.9")
+# The first 1,000 of 4,000 rounds are blind. The rest can gain 50% at most, which makes 37.5%.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/tests.csv
+  "test,views,clicks\nplain,2000,400\nplain,2000,1200\nlone,900,9\n")
+add_printing_test(many_tests "more clicks in all\nplain: (2[4-9]|3[0-7])[.0-9]*%\nlone: ")
 
 # Each experiment, and then its test in unit/experiments_test.cpp.
 function(add_experiment_test name)
@@ -28,6 +32,7 @@ function(add_experiment_test name)
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endfunction()
 add_experiment_test(headline_test)
+add_experiment_test(late_feedback --runs 16)
 add_experiment_test(own_policy)
 # AddressSanitizer makes a scan thirty times slower.
 add_experiment_test(pi_pull_arm --runs 2 --longest-scan $<IF:$<BOOL:${PULLARM_SANITIZE}>,500,5000>)

@@ -13,11 +13,13 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numba_late
 import numba_loop
 import numba_more
 
 COINS = "bernoulli:" + ",".join(f"{0.05 + 0.035 * arm:.3f}" for arm in range(18))
 COLOURS = (6, 2, 8, 4, 7, 1)  # gnuplot's, without its yellow.
+LATE_PROBLEMS = (("0.5,0.45,0.43,0.4", 10_000), ("0.02,0.015,0.012,0.01,0.01", 20_000))
 NEEDS_COINS = ("thompson", "kl-ucb")
 
 
@@ -29,6 +31,14 @@ class Case:
     runs: int
     peer_runs: int
     peer: str = "numba"
+    delay: int = 0
+    batch: int = 1
+
+    def label(self) -> str:
+        if not self.delay and self.batch == 1:
+            return self.policy
+        arms = self.arms.count(",") + 1
+        return f"{self.policy}, {arms} arms, delay {self.delay}, batch {self.batch}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,11 @@ GROUPS = {
     "arms-1024": baseline_cases("random-bernoulli:1024", 1_000_000, 4, 1, cut=20),
     "one-run": baseline_cases("movielens", 10_000_000, 1, 1, cut=10),
     "more": [Case(policy, "movielens", 50_000, 128, 16) for policy in numba_more.POLICIES],
+    "late": [
+        Case("thompson", "bernoulli:" + rates, horizon, 2048, 100, delay=delay, batch=batch)
+        for rates, horizon in LATE_PROBLEMS
+        for delay, batch in ((1000, 1), (0, 100), (0, 1000), (2000, 2500))
+    ],
     "libraries": [
         Case(policy, COINS, 2_000, 4096, 10, peer)
         for peer in ("SMPyBandits", "MABWiser", "river")
@@ -74,7 +89,11 @@ def numba_loop_for(policy: str) -> numba_loop.Loop:
 
 
 def time_peer(case: Case, python: str) -> Timing:
-    if case.peer == "numba":
+    if case.delay or case.batch > 1:
+        regrets, cost = numba_late.measure(
+            case.arms, case.horizon, case.peer_runs, case.delay, case.batch
+        )
+    elif case.peer == "numba":
         found, cost = numba_loop.measure(
             numba_loop_for(case.policy), case.arms, case.horizon, case.peer_runs
         )
@@ -91,6 +110,7 @@ def time_peer(case: Case, python: str) -> Timing:
 def time_pullarm(case: Case, command: str, runs: int, threads: int) -> Timing:
     """The whole process's CPU time, start-up included."""
     options = {"arms": case.arms, "policy": case.policy, "horizon": case.horizon, "runs": runs}
+    options |= {"delay": case.delay, "batch": case.batch}
     arguments = [f"--{name}={value}" for name, value in options.items()]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     output = subprocess.check_output(
@@ -114,7 +134,7 @@ def write_group(name: str, rows: list[tuple[Case, Timing, Timing]], folder: Path
     ratios = [peer.nanoseconds / ours.nanoseconds for _, ours, peer in rows]
     for (case, ours, peer), ratio in zip(rows, ratios, strict=True):
         figures = f"{peer.nanoseconds:,.0f} | {ours.nanoseconds:,.1f} | {ratio:,.1f}"
-        lines.append(f"| {case.policy} | {case.peer} | {figures} |")
+        lines.append(f"| {case.label()} | {case.peer} | {figures} |")
     lines.append(f"| geometric mean | | | | {statistics.geometric_mean(ratios):,.1f} |")
     (folder / f"{name}.md").write_text("\n".join(lines) + "\n")
     print(name, *lines, "", sep="\n", flush=True)

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "arms.hpp"
-#include "feedback.hpp"
+#include "delivery.hpp"
 #include "output_files.hpp"
 #include "plot.hpp"
 #include "rounds.hpp"
@@ -43,7 +43,7 @@ std::uint64_t longest_run(const ChosenArms& chosen, std::uint64_t horizon) {
 }
 
 void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
-                  const std::vector<FeedbackCell>& ways) {
+                  const std::vector<DeliveryCell>& ways) {
   const std::size_t arms = chosen.groups[0].arms.size();
   const std::uint64_t longest = longest_run(chosen, horizon);
   if (!chosen.grouped() && longest < 2 * arms) {
@@ -52,8 +52,8 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
                     "to learn much.",
                     longest, arms));
   }
-  if (std::all_of(ways.begin(), ways.end(), [&](const FeedbackCell& way) {
-        return way.feedback.is_late() && way.feedback.in_flight(longest) == 0;
+  if (std::all_of(ways.begin(), ways.end(), [&](const DeliveryCell& way) {
+        return way.delivery.is_late() && way.delivery.in_flight(longest) == 0;
       }))
     chosen.notes.emplace_back(
         "No reward is handed over before the last round, so no policy learns.");
@@ -74,10 +74,10 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
 }
 
 /// --unreported is a cost where the table's values are.
-void mirror_unreported(std::vector<FeedbackCell>& ways, const ChosenArms& chosen) {
+void mirror_unreported(std::vector<DeliveryCell>& ways, const ChosenArms& chosen) {
   const Rewards range = chosen.groups[0].arms.rewards();
-  for (FeedbackCell& way : ways) {
-    std::optional<double>& cost = way.feedback.unreported;
+  for (DeliveryCell& way : ways) {
+    std::optional<double>& cost = way.delivery.unreported;
     if (!cost) continue;
     for (const auto& group : chosen.groups) {
       if (range.bounded() && (group.arms.rewards().low() != range.low() ||
@@ -161,7 +161,7 @@ using Line = std::pair<std::string, std::vector<Key>>;
 
 /// Adds every policy under every way of feedback, and returns their labels and swept parameters.
 std::vector<Line> add_cells(Study<AnyArms>& study, const std::vector<Cell>& cells,
-                            const std::vector<FeedbackCell>& ways,
+                            const std::vector<DeliveryCell>& ways,
                             decltype(BuiltInPlanner::plan) plan) {
   require_count("the number of cells", cells.size() * ways.size(), 1, limits::cells);
   std::vector<Line> lines;
@@ -175,12 +175,12 @@ std::vector<Line> add_cells(Study<AnyArms>& study, const std::vector<Cell>& cell
       if (chosen.unreported) arms->rewards().require("--unreported", *chosen.unreported);
       return for_option("--policy " + name, [&] { return plan(policy, arms, chosen); });
     };
-    for (const auto& [feedback, swept] : ways) {
+    for (const auto& [delivery, swept] : ways) {
       Cell whole = cell;
       whole.policy.keys.insert(whole.policy.keys.end(), swept.begin(), swept.end());
       whole.parameters.insert(whole.parameters.end(), swept.begin(), swept.end());
       lines.emplace_back(whole.policy.joined(), whole.parameters);
-      study.use_feedback(feedback).add_planner(lines.back().first, planner, whole.parameters);
+      study.use_delivery(delivery).add_planner(lines.back().first, planner, whole.parameters);
     }
   }
   return lines;
@@ -194,7 +194,7 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   const auto horizons = parse_horizons(request.horizons);
   const auto at = parse_counts("--at", request.at, std::min(horizons.back(), limits::horizon));
   require_count("the number of rounds in --at", at.size(), 0, limits::reported_rounds);
-  std::vector<FeedbackCell> ways = feedback_cells(request);
+  std::vector<DeliveryCell> ways = delivery_cells(request);
   RunOptions options = options_of(request);
   const std::size_t confirm_runs =
       request.confirm.empty()
@@ -215,7 +215,7 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   if (prints) options.progress = io::terminal_progress();
 
   add_cautions(loaded, horizons.front(), ways);
-  Setting setting{{}, 0, shared_feedback(ways), loaded.notes};
+  Setting setting{{}, 0, shared_delivery(ways), loaded.notes};
   if (request.table.minimise) mirror_unreported(ways, loaded);
   const AnyArms* largest = &loaded.groups[0].arms;
   for (const auto& group : loaded.groups) {

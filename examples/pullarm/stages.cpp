@@ -64,7 +64,7 @@ void print_for_reading(const std::vector<Stage>& stages, const Setting& setting,
           "{}{} at round {} of {}: {}, {}, seed {}{}\n\n", std::exchange(gap, "\n"),
           confirms ? "The leaders on a fresh seed" : totals, ranking.rounds_played(round),
           ranking.rounds_played(first.horizon()), counted(setting.arms, "arm"),
-          counted(first.runs(), "run"), first.seed(), setting.feedback);
+          counted(first.runs(), "run"), first.seed(), setting.delivery);
       io::write_text(output.out, io::ranked_table(ranking, round));
     }
   }

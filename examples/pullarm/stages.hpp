@@ -18,7 +18,7 @@ struct Setting {
   std::vector<std::vector<std::string>>
       names;  ///< Of each group's arms; empty where they have none.
   std::size_t arms;
-  std::string feedback;
+  std::string delivery;
   std::vector<std::string> notes;
 };
 

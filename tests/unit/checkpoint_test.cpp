@@ -201,6 +201,25 @@ TEST_CASE("a result never mixes runs from two revisions of a rule") {
   CHECK(read_text(scratch.path("both")) == both);
 }
 
+TEST_CASE("runs resampled under a flat prior open whole, and are never mixed with new ones") {
+  const Scratch scratch;
+  const std::string folder = PULLARM_TESTS_DIR "/checkpoints/";
+  const std::string line =
+      "simulate --arms " + folder +
+      "v1/table_arms.csv --resample-arms --policy ucb1 --horizon 60 --runs 64 --format csv";
+  const std::string bytes = read_text(folder + "v2/resampled.checkpoint");
+  const Reply whole = with_checkpoint(line, scratch.write("whole", bytes));
+  CHECK(contains(whole.err, "an older way of drawing the arms, and are shown as they are"));
+  CHECK(records_in(whole.out).at(0).number("regret") ==
+        doctest::Approx(records_in(read_text(folder + "v2/resampled.csv")).at(0).number("regret")));
+  CHECK(read_text(scratch.path("whole")) == bytes);
+
+  const Reply resumed = with_checkpoint(line, scratch.write("cut", bytes.substr(0, 1500)));
+  CHECK(contains(resumed.err, "drawing the arms, and unfinished, so they will be played again"));
+  CHECK(resumed.out == command_line(line).out);
+  CHECK(resumed.out != whole.out);
+}
+
 TEST_CASE("the ranks' jobs are the runs that are left, each once") {
   Engine engine(1);
   for (int trial = 0; trial < 300; ++trial) {

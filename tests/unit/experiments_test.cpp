@@ -214,6 +214,15 @@ EXPERIMENT("qu_span") {
   check_figure("qu_span/clicks_span", {"B, the span assumed", "qu-wa-aoucb"});
 }
 
+EXPERIMENT("late_feedback") {
+  CHECK(table("late_feedback/clicks", 10).size() == 10);
+  const auto coins = table("late_feedback/coins", 10);
+  // 5,000 blind rounds cost 0.055 each, and so does a tenth of the horizon spent exploring.
+  CHECK(coins[3].number("auto") >= Approx(275));
+  CHECK(coins[0].number("etc") >= Approx(110));
+  CHECK(coins[8].number("auto") > 2 * coins[6].number("auto"));
+}
+
 EXPERIMENT("which_policy") {
   check_ranking(table("which_policy/movielens", 5), 2, 15);
   double logs = 0;

@@ -142,12 +142,12 @@ TEST_CASE("simulating a table: the short list, costs, cautions and names as text
       contains(Table("a,views,clicks\nx,1000,10\ny,1000,90\n", clicks).notes(), "cannot be told"));
 }
 
-TEST_CASE("--resample-arms draws each arm from its posterior") {
-  // Beta(2, 1) against Beta(1, 2): the mean of max(y - x, 0) is 1/30.
-  const Table table("a,views,clicks\nx,1,1\ny,1,0\n", clicks);
+TEST_CASE("--resample-arms redraws the arms, nearer each other than the table has them") {
+  const Table table("a,views,clicks\nx,10,3\ny,10,5\n", clicks);
   const Record row = csv_from("simulate " + table.arms +
-                              " --resample-arms --policy fixed --horizon 1 --runs 40000")[0];
-  CHECK(std::abs(row.number("regret") - 1.0 / 30) < 4 * row.number("regret_se"));
+                              " --resample-arms --policy fixed --horizon 1 --runs 4000")[0];
+  CHECK(row.number("regret_sd") > 0);
+  CHECK(row.number("regret") < 0.2 - 4 * row.number("regret_se"));
 }
 
 TEST_CASE("a reward matrix from a file") {

@@ -185,16 +185,6 @@ TEST_CASE("heavy-tailed arms have their textbook moments") {
   CHECK(HeavyTail::lognormal(0, 1).sd() == Approx(2.161197));
 }
 
-TEST_CASE("a resampled coin has the mean of its Beta posterior") {
-  const PosteriorArms arms(RewardCounts::from_table({0, 1}, {{7, 1}}));
-  std::vector<double> means;
-  for (std::uint64_t run = 0; run < 5000; ++run) {
-    Engine engine(1, run);
-    means.push_back(arms.draw(engine).mean(0));
-  }
-  check_mean(Summary(means), 2.0 / 10);
-}
-
 TEST_CASE("an entry is behind from the Bonferroni-corrected t on") {
   const auto behind = [](double gap) {
     Ranking ranking;

@@ -68,9 +68,15 @@ class LateFeedback {
         .with_pulls(sums.pulls() + more);
   }
 
-  template <class Where>
-  PULLARM_HOST_INLINE void touch(Where row) {
-    stale_.touch(row);
+  PULLARM_HOST_INLINE void touch(RowPerLane rows) { stale_.touch(rows); }
+  PULLARM_HOST_INLINE void touch(Place place) {
+    if (!all_stale_) stale_.touch(place);
+  }
+
+  /// Before the busiest run gets about that many rewards. It saves listing them where they are
+  /// many.
+  PULLARM_HOST_INLINE void expect(std::uint64_t rewards) {
+    if (stale_.would_be_many(rewards)) all_stale_ = true;
   }
   void touch_all() { all_stale_ = true; }
 

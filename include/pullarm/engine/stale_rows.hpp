@@ -31,6 +31,8 @@ class StaleRows {
     any_apart_ = true;
   }
 
+  bool would_be_many(std::uint64_t layers) const { return layers >= most_; }
+
   /// Comes before take().
   PULLARM_HOST_INLINE bool are_many() {
     if (any_apart_) partial_ = *std::max_element(used_.begin(), used_.end());
@@ -74,6 +76,7 @@ class StaleRows<1> {
     if (std::exchange(is_listed_[place.row], 1) == 0) listed_[count_++] = place.row;
   }
 
+  static bool would_be_many(std::uint64_t /*layers*/) { return false; }
   static bool are_many() { return false; }
 
   template <class Refresh>

@@ -33,8 +33,6 @@ class SumsByRun {
                                           const ArmSums& miss) {
     in.feedback.add(in.sums, rows, before, miss);
   }
-  /// For finding the last miss again.
-  static std::uint64_t step(std::size_t /*lane*/) { return 0; }
 
   static PULLARM_HOST_INLINE void correct(In in, Place place, std::uint64_t /*step*/,
                                           const One& miss, const One& reward) {
@@ -72,6 +70,7 @@ class SumsByRun<ArmSums, true> {
           make_record<One, double>([&](std::size_t i) { return lanes_of(miss.value[i])[lane]; }));
     }
   }
+  /// For finding the last miss again.
   std::uint64_t step(std::size_t lane) const { return runs_[lane].steps.count; }
 
   PULLARM_NOINLINE void correct(In in, Place place, std::uint64_t step, const One& miss,

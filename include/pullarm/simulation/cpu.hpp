@@ -40,7 +40,7 @@ struct Cpu {
       }
       size_up(plan, sizeof(SumsOf<Rule, double>),
               std::min(forgetting_of(rule).window, options.horizon),
-              plan.feedback.is_in_step(has_forgetting<Rule>));
+              plan.delivery.is_in_step(has_forgetting<Rule>));
     }
     return plan;
   }
@@ -56,7 +56,7 @@ struct Cpu {
   template <class Layout, class Rule, class A>
   static void play_in(Plan& plan) {
     // A miss that is corrected at once leaves a trace only in a rule's forgetting.
-    if (plan.feedback.is_late() || (plan.feedback.unreported && detail::has_forgetting<Rule>)) {
+    if (plan.delivery.is_late() || (plan.delivery.unreported && detail::has_forgetting<Rule>)) {
       play_with<detail::LatePlayer<Rule, Layout>, Rule, A>(plan);
     } else {
       play_with<detail::RulePlayer<Rule, Layout>, Rule, A>(plan);
@@ -77,7 +77,7 @@ struct Cpu {
                                  plan.arms.shift, group, recorder, monitor, more...);
     };
     if constexpr (Player::may_wait) {
-      play_from(plan.feedback, plan.arms.top);
+      play_from(plan.delivery, plan.arms.top);
     } else {
       play_from();
     }
@@ -85,11 +85,11 @@ struct Cpu {
 
   static void size_up(Plan& plan, std::size_t row_bytes, std::size_t window, bool in_step) {
     const detail::PlannedArms& arms = plan.arms;
-    const Feedback& feedback = plan.feedback;
-    const std::size_t in_flight = feedback.is_late() ? feedback.in_flight(plan.horizon()) : 0;
+    const Delivery& delivery = plan.delivery;
+    const std::size_t in_flight = delivery.is_late() ? delivery.in_flight(plan.horizon()) : 0;
     // A window's rows and a queue's are read in order, so they weigh less on the cache than arms
     // do.
-    plan.rows = arms.count + arms.values_a_run / 64 + window / 64 + in_flight / (in_step ? 64 : 4);
+    plan.rows = arms.count + arms.values_a_run / 64 + window / 64 + in_flight / (in_step ? 64 : 16);
     plan.bytes_a_run = arms.count * (detail::world_bytes_an_arm + 2 * row_bytes) +
                        2 * window * row_bytes + arms.own_bytes_a_run() +
                        in_flight * (in_step ? 28 : 128);

@@ -36,8 +36,8 @@ class Study {
   }
 
   /// Policies that are added from here on get their rewards in this way, whatever run() is told.
-  Study& use_feedback(const Feedback& feedback) {
-    feedback_ = feedback;
+  Study& use_delivery(const Delivery& delivery) {
+    delivery_ = delivery;
     return *this;
   }
 
@@ -54,7 +54,7 @@ class Study {
   Study& add_planner(std::string label, Planner planner, std::vector<Key> parameters = {}) {
     require_count("the number of policies", contenders_.size() + 1, 1, limits::cells);
     contenders_.push_back(
-        {std::move(label), std::move(parameters), std::move(planner), arms_, feedback_});
+        {std::move(label), std::move(parameters), std::move(planner), arms_, delivery_});
     return *this;
   }
 
@@ -109,7 +109,7 @@ class Study {
     std::vector<Key> parameters;
     Planner planner;
     std::shared_ptr<const A> arms;
-    std::optional<Feedback> feedback;
+    std::optional<Delivery> delivery;
   };
 
   struct HeldGroup {
@@ -152,7 +152,7 @@ class Study {
       for (const std::size_t index : chosen) {
         const Contender& contender = contenders_[index];
         RunOptions own = shared;
-        if (contender.feedback) own.set_feedback(*contender.feedback);
+        if (contender.delivery) own.set_delivery(*contender.delivery);
         plans.push_back(contender.planner(group ? group->arms : contender.arms, own));
         plans.back().label = contender.label;
       }
@@ -194,7 +194,7 @@ class Study {
   }
 
   std::shared_ptr<const A> arms_;
-  std::optional<Feedback> feedback_;
+  std::optional<Delivery> delivery_;
   std::vector<HeldGroup> groups_;
   std::vector<Contender> contenders_;
 };

@@ -49,7 +49,7 @@ struct OnDevice {
   /// All that does not depend on the rule.
   template <Arms A>
   PULLARM_NOINLINE static KernelPlan& add_kernel(Plan& plan, const Rewards& range) {
-    if (plan.feedback.is_late() || plan.feedback.unreported)
+    if (plan.delivery.is_late() || plan.delivery.unreported)
       throw std::invalid_argument("`delay`, `batch` and `unreported` cannot run on a GPU");
     const PlannedArms& arms = plan.arms;
     const auto kernel = std::make_shared<KernelPlan>();

@@ -9,18 +9,20 @@ namespace pullarm::detail {
 template <class Letter>
 class Calendar {
  public:
-  /// Nearly all letters should be due within `reach` handovers of their posting.
-  PULLARM_NOINLINE explicit Calendar(std::uint64_t reach)
+  /// Nearly all letters should be due within `reach` handovers of their posting. It starts with
+  /// room for so many, and grows if it must.
+  PULLARM_NOINLINE Calendar(std::uint64_t reach, std::size_t letters)
       : days_(static_cast<std::uint32_t>(std::bit_ceil(reach + 1))), next_(days_), last_(days_) {
     for (std::uint32_t day = 0; day < days_; ++day) last_[day] = day;
+    add_room(letters);
   }
 
   PULLARM_HOST_INLINE void post(std::uint64_t handover, const Letter& letter) {
     if (free_ == none) [[unlikely]] {
-      grow();
+      add_room(filed_.size() / 4 + 64);
     }
     const std::uint32_t node = std::exchange(free_, next_[free_]);
-    filed_[node - days_] = {handover, letter};
+    filed_[node - days_] = {static_cast<std::uint32_t>(handover), letter};
     append(node, day_of(handover));
   }
 
@@ -37,7 +39,7 @@ class Calendar {
     for (std::uint32_t node = day, following = next[day]; node != last;) {
       node = std::exchange(following, next[following]);
       const Filed& filed = all[node - days];
-      if (filed.handover != handover) [[unlikely]] {
+      if (filed.handover != static_cast<std::uint32_t>(handover)) [[unlikely]] {
         append(node, day);
         continue;
       }
@@ -51,7 +53,7 @@ class Calendar {
   static constexpr std::uint32_t none = 0;
 
   struct Filed {
-    std::uint64_t handover;
+    std::uint32_t handover;  ///< No letter waits for so long that this comes round again.
     Letter letter;
   };
 
@@ -62,9 +64,9 @@ class Calendar {
     next_[std::exchange(last_[day], node)] = node;
   }
 
-  PULLARM_NOINLINE void grow() {
+  PULLARM_NOINLINE void add_room(std::size_t letters) {
     const std::size_t first = next_.size();
-    filed_.resize(filed_.size() + filed_.size() / 2 + 64);
+    filed_.resize(filed_.size() + letters);
     next_.resize(days_ + filed_.size());
     for (std::size_t node = next_.size(); node-- > first;)
       next_[node] = std::exchange(free_, static_cast<std::uint32_t>(node));

@@ -16,11 +16,11 @@ struct Circumstances {
 };
 
 /// One run's reward on its way.
-template <bool Tallies>
+template <bool Tallies, bool Forgets>
 struct Letter {
   Place place;
   double reward;
-  std::uint64_t step;
+  [[no_unique_address]] std::conditional_t<Forgets, std::uint64_t, std::false_type> step{};
   [[no_unique_address]] std::conditional_t<Tallies, Circumstances, Nothing> then{};
 };
 
@@ -40,6 +40,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   using ArmSums = typename Base::State::ArmSums;
   using OneRunsSums = typename ArmSums::OfOneRun;
   static constexpr bool tallies = has_tally<Rule>, forgets = has_forgetting<Rule>;
+  using OwnLetter = Letter<tallies, forgets>;
   using Base::order;
   using Base::state;
 
@@ -48,17 +49,19 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
 
   /// `top` is the largest reward there can be.
   LatePlayer(const Rule& rule, const RunGroup& group, std::size_t first, double shift,
-             std::uint64_t horizon, const Feedback& feedback, double top)
+             std::uint64_t horizon, const Delivery& delivery, double top)
       : Base(rule, group, first, shift, horizon, {}),
-        unreported_(feedback.unreported),
-        in_step_(feedback.is_in_step(forgets)),
-        awaits_(!unreported_ && !feedback.ignore_outstanding &&
+        unreported_(delivery.unreported),
+        in_step_(delivery.is_in_step(forgets)),
+        awaits_(!unreported_ && !delivery.ignore_outstanding &&
                 (Spreads<Rule> || !StartsFromPrior<Rule> || has_pool<Rule>)),
+        busiest_(unreported_ ? 0 : delivery.batch + 3),
         top_(top),
-        timetable_(feedback, horizon, group.seed(), order().runs()),
+        timetable_(delivery, horizon, group.seed(), order().runs()),
         tally_draws_(group.seed(), order().runs(), Purpose::tally),
-        queue_(feedback, in_step_ ? horizon : 1),
-        calendar_(in_step_ ? 0 : timetable_.reach()),
+        queue_(delivery, in_step_ ? horizon : 1),
+        calendar_(in_step_ ? 0 : timetable_.reach(),
+                  in_step_ || unreported_ ? 0 : delivery.in_flight(horizon) * lanes<Real>),
         by_run_(forgetting_of(rule), in_step_ ? 0 : group.arms(), horizon) {
     least_.fill(infinity);
   }
@@ -142,38 +145,42 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
                                                               const double* rewards,
                                                               Real earlier_pulls) {
     post(now, slots, rewards, earlier_pulls);
-    if (const std::uint64_t handover = timetable_.handover_after(now.t))
+    if (const std::uint64_t handover = timetable_.handover_after(now.t)) {
+      state().feedback().expect(busiest_);
       calendar_.hand_over(
           handover, [&](const auto& letter) PULLARM_INLINE_LAMBDA { read(letter, now.time); });
+    }
     if (by_run_.catch_up(counted())) state().untried().look_again();
   }
 
   PULLARM_HOST_INLINE void post(const Now& now, const std::uint32_t* slots, const double* rewards,
                                 const Real& earlier_pulls) {
+    const Real reward = Ops::generate([&](std::size_t lane) { return rewards[lane]; });
+    const Mask<Real> told = reward != unreported_.value_or(double{infinity});
+    if (!math::any<Real>(told)) return;
+    const Real handover = timetable_.handover_for(now.t);
+    const auto handovers =
+        lanes_of(math::select(told && (handover <= timetable_.last()), handover, 0.0));
     // As bits, since a branch for each run would be a coin toss.
-    const double silent = unreported_.value_or(double{infinity});
     std::uint32_t reported = 0;
     PULLARM_UNROLL(8)
     for (std::size_t lane = 0; lane < lanes<Real>; ++lane)
-      reported |= static_cast<std::uint32_t>(rewards[lane] != silent) << lane;
-    if (reported == 0) return;
-    const auto handovers = timetable_.handover_for(now.t);
+      reported |= static_cast<std::uint32_t>(handovers[lane] > 0) << lane;
     const auto probabilities = lanes_of(this->probability());
     const auto pulls = lanes_of(earlier_pulls);
     const auto uniforms = lanes_of(tallies ? tally_draws_.in_round(now.t) : Real(0.0));
-    const std::uint64_t last = timetable_.last();
     for (; reported != 0; reported &= reported - 1) {
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(reported));
-      const auto handover = static_cast<std::uint64_t>(static_cast<std::int64_t>(handovers[lane]));
-      if (handover > last) continue;
-      Letter<tallies> letter{{slots[lane], lane}, rewards[lane], by_run_.step(lane)};
+      OwnLetter letter{{slots[lane], lane}, rewards[lane]};
+      if constexpr (forgets) letter.step = by_run_.step(lane);
       if constexpr (tallies)
         letter.then = {probabilities[lane], pulls[lane], uniforms[lane], now.time};
-      calendar_.post(handover, letter);
+      calendar_.post(static_cast<std::uint64_t>(static_cast<std::int64_t>(handovers[lane])),
+                     letter);
     }
   }
 
-  PULLARM_HOST_INLINE void read(const Letter<tallies>& letter, double time) {
+  PULLARM_HOST_INLINE void read(const OwnLetter& letter, double time) {
     const Place place = letter.place;
     Circumstances then;
     if constexpr (tallies) then = letter.then;
@@ -192,13 +199,14 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
 
   std::optional<double> unreported_;
   bool in_step_;
-  bool awaits_;  ///< Whether outstanding choices can make any difference.
+  bool awaits_;            ///< Whether outstanding choices can make any difference.
+  std::uint64_t busiest_;  ///< About the most rewards that any run gets at a handover.
   double top_;
   alignas(Real) std::array<double, lanes<Real>> least_;  ///< Of the rewards that have come.
   Timetable<Real> timetable_;
   RoundUniforms<Real> tally_draws_;
   RewardQueue<Parcel<Real, tallies>, Real> queue_;
-  Calendar<Letter<tallies>> calendar_;
+  Calendar<OwnLetter> calendar_;
   SumsByRun<ArmSums, forgets> by_run_;
 };
 

@@ -2,7 +2,7 @@
 // rewards together, and in order.
 #pragma once
 #include <pullarm/engine/record_table.hpp>
-#include <pullarm/simulation/results/feedback.hpp>
+#include <pullarm/simulation/results/delivery.hpp>
 
 namespace pullarm::detail {
 
@@ -10,10 +10,10 @@ namespace pullarm::detail {
 template <class Record, Number Real>
 class RewardQueue {
  public:
-  PULLARM_NOINLINE RewardQueue(const Feedback& feedback, std::uint64_t horizon)
-      : delay_(static_cast<std::uint64_t>(feedback.delay.mean())),
-        size_(feedback.in_flight(horizon)),
-        last_handover_((horizon - 1) / feedback.batch * feedback.batch),
+  PULLARM_NOINLINE RewardQueue(const Delivery& delivery, std::uint64_t horizon)
+      : delay_(static_cast<std::uint64_t>(delivery.delay.mean())),
+        size_(delivery.in_flight(horizon)),
+        last_handover_((horizon - 1) / delivery.batch * delivery.batch),
         records_({}, size_),
         slots_(size_ * lanes<Real>) {}
 

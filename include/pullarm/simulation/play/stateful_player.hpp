@@ -16,13 +16,13 @@ class StatefulPlayer {
   static constexpr bool may_wait = true, prepares = false;
 
   StatefulPlayer(const Rule& rule, const RunGroup& group, std::size_t run, double /*shift*/,
-                 std::uint64_t horizon, const Feedback& feedback, double /*top*/)
+                 std::uint64_t horizon, const Delivery& delivery, double /*top*/)
       : rule_(rule),
         group_(group),
         run_(run),
-        late_(feedback.is_late()),
-        timetable_(feedback, horizon, group.seed(), group.first_run() + run),
-        calendar_(timetable_.reach()) {}
+        late_(delivery.is_late()),
+        timetable_(delivery, horizon, group.seed(), group.first_run() + run),
+        calendar_(timetable_.reach(), 0) {}
 
   static Now clock(std::uint64_t t) { return t; }
 
@@ -37,8 +37,8 @@ class StatefulPlayer {
     const Pull pull{group_.arm_in(run_, *slot), *reward};
     const auto tell = [this](const Pull& come) { rule_.update(come.arm, come.reward); };
     if (!late_) return tell(pull);
-    const auto due = static_cast<std::uint64_t>(timetable_.handover_for(t)[0]);
-    if (due <= timetable_.last()) calendar_.post(due, pull);
+    const double due = timetable_.handover_for(t);
+    if (due <= timetable_.last()) calendar_.post(static_cast<std::uint64_t>(due), pull);
     if (const std::uint64_t handover = timetable_.handover_after(t))
       calendar_.hand_over(handover, tell);
   }

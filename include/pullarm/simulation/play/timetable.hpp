@@ -1,9 +1,8 @@
 // When each reward is handed over, in one batch of runs. Handover h follows round h * batch.
 #pragma once
-#include <pullarm/numeric/fields.hpp>
 #include <pullarm/numeric/math.hpp>
 #include <pullarm/random/stream.hpp>
-#include <pullarm/simulation/results/feedback.hpp>
+#include <pullarm/simulation/results/delivery.hpp>
 
 namespace pullarm::detail {
 
@@ -34,17 +33,17 @@ class RoundUniforms {
 template <Number Real>
 class Timetable {
  public:
-  PULLARM_NOINLINE Timetable(const Feedback& feedback, std::uint64_t horizon, std::uint64_t seed,
+  PULLARM_NOINLINE Timetable(const Delivery& delivery, std::uint64_t horizon, std::uint64_t seed,
                              const Bits<Real>& runs)
       : uniforms_(seed, runs, Purpose::delay),
-        delay_(feedback.delay),
+        delay_(delivery.delay),
         log_odds_(-1 / std::log1p(1 / delay_.mean())),
-        batch_(feedback.batch),
+        batch_(delivery.batch),
         last_((horizon - 1) / batch_),
         next_round_(batch_) {}
 
   /// The last that comes before a choice. Rewards for later ones need not be kept.
-  std::uint64_t last() const { return last_; }
+  double last() const { return static_cast<double>(static_cast<std::int64_t>(last_)); }
 
   /// For a Calendar.
   std::uint64_t reach() const {
@@ -54,11 +53,11 @@ class Timetable {
   }
 
   /// In each run, the one that brings the reward of round t.
-  PULLARM_HOST_INLINE std::array<double, lanes<Real>> handover_for(std::uint64_t t) {
+  PULLARM_HOST_INLINE Real handover_for(std::uint64_t t) {
     Real due(delay_.mean());
     if (delay_.is_geometric()) due = math::floor(math::log(uniforms_.in_round(t)) * log_odds_);
     due += static_cast<double>(static_cast<std::int64_t>(t));
-    return lanes_of(batch_ == 1 ? due : -math::floor(-due / static_cast<double>(batch_)));
+    return batch_ == 1 ? due : -math::floor(-due / static_cast<double>(batch_));
   }
 
   /// The one that follows round t, or 0. It must be asked of every round in turn.

@@ -2,7 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <functional>
-#include <pullarm/simulation/results/feedback.hpp>
+#include <pullarm/simulation/results/delivery.hpp>
 #include <vector>
 
 namespace pullarm {
@@ -26,8 +26,8 @@ struct RunOptions {
   bool ignore_outstanding = false;     ///< The policy is blind to choices that await a reward.
   bool expected_rewards = false;       ///< Also measure the policy's and the even split's.
 
-  Feedback feedback() const { return {delay, batch, unreported, ignore_outstanding}; }
-  void set_feedback(const Feedback& to) {
+  Delivery delivery() const { return {delay, batch, unreported, ignore_outstanding}; }
+  void set_delivery(const Delivery& to) {
     delay = to.delay;
     batch = to.batch;
     unreported = to.unreported;
@@ -39,7 +39,7 @@ struct RunOptions {
     require_count("runs", runs, 1, limits::runs);
     require_count("threads", threads, 0, limits::threads);
     for (const std::uint64_t round : at) require_count("each round in at", round, 1, horizon);
-    feedback().check();
+    delivery().check();
   }
 
   /// Checks the options and gives the rounds to report, in order.

@@ -16,7 +16,7 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
   const A& arms = *held;
   plan.rounds = options.reported_rounds();
   plan.seed = options.seed;
-  plan.feedback = options.feedback();
+  plan.delivery = options.delivery();
   require_count("the horizon, for these arms,", options.horizon, 1, last_round_of(arms));
   Problem problem{require_arm_count(arms.size()), options.horizon, arms.rewards(), names_of(arms)};
   if (options.unreported) problem.rewards.require("`unreported`", *options.unreported);

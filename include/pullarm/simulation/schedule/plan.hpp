@@ -45,7 +45,7 @@ struct Plan {
   std::shared_ptr<const void> rule{};
   std::uint64_t seed = 0;
   std::vector<std::uint64_t> rounds{};  ///< Those to report, of which the last is the horizon.
-  Feedback feedback{};
+  Delivery delivery{};
   std::uint32_t revision = 0;  ///< Of the rule, and above that of the way the arms are drawn.
   std::string fingerprint{};   ///< Of the policy, if there is a checkpoint to tell it to.
   std::string label{};

@@ -15,12 +15,12 @@ inline void add_line(std::string& text, std::string_view name, std::uint64_t val
 }
 
 /// Nothing where rewards come at once.
-inline void add_feedback(std::string& text, const Feedback& feedback) {
-  if (feedback.delay.mean() > 0) text.append("delay ").append(feedback.delay.text()).append("\n");
-  if (feedback.batch > 1) add_line(text, "batch", feedback.batch);
-  if (feedback.unreported)
-    text.append("unreported ").append(to_text(*feedback.unreported)).append("\n");
-  if (feedback.ignore_outstanding && feedback.is_late()) text.append("ignore outstanding\n");
+inline void add_delivery(std::string& text, const Delivery& delivery) {
+  if (delivery.delay.mean() > 0) text.append("delay ").append(delivery.delay.text()).append("\n");
+  if (delivery.batch > 1) add_line(text, "batch", delivery.batch);
+  if (delivery.unreported)
+    text.append("unreported ").append(to_text(*delivery.unreported)).append("\n");
+  if (delivery.ignore_outstanding && delivery.is_late()) text.append("ignore outstanding\n");
 }
 
 inline std::string describe_work(std::span<const Plan> plans, const RunOptions& options) {
@@ -41,7 +41,7 @@ inline std::string describe_work(std::span<const Plan> plans, const RunOptions& 
     if (index > 0 && plan.seed != plans[index - 1].seed) add_line(text, "seed", plan.seed);
     if (index > 0 && plan.rounds != plans[index - 1].rounds) add_rounds(plan);
     text.append("policy ").append(plan.label).append("\n");
-    add_feedback(text, plan.feedback);
+    add_delivery(text, plan.delivery);
   }
   return text;
 }

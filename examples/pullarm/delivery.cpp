@@ -1,4 +1,4 @@
-#include "feedback.hpp"
+#include "delivery.hpp"
 
 #include <pullarm/simulation/axis.hpp>
 
@@ -30,19 +30,19 @@ Delay parse_delay(std::string_view text) {
 }
 
 template <class Set>
-void cross(std::vector<FeedbackCell>& cells, const std::string& name, const std::string& setting,
+void cross(std::vector<DeliveryCell>& cells, const std::string& name, const std::string& setting,
            const std::vector<std::string>& values, bool may_sweep, Set set) {
   if (values.empty()) refuse("--" + name, "a value", "none");
   const bool swept = values.size() > 1 || setting.find("..") != std::string::npos;
   if (swept && !may_sweep)
     refuse("--" + name, "one value; for several, use pullarm sweep", in_quotes(setting));
   require_count("the number of cells", cells.size() * values.size(), 1, limits::cells);
-  std::vector<FeedbackCell> grown;
-  for (const FeedbackCell& cell : cells) {
+  std::vector<DeliveryCell> grown;
+  for (const DeliveryCell& cell : cells) {
     for (const std::string& value : values) {
-      FeedbackCell& next = grown.emplace_back(cell);
-      set(next.feedback, value);
-      next.feedback.check();
+      DeliveryCell& next = grown.emplace_back(cell);
+      set(next.delivery, value);
+      next.delivery.check();
       if (swept) next.parameters.push_back({name, value});
     }
   }
@@ -51,30 +51,30 @@ void cross(std::vector<FeedbackCell>& cells, const std::string& name, const std:
 
 }  // namespace
 
-std::vector<FeedbackCell> feedback_cells(const SimulateRequest& request) {
-  std::vector<FeedbackCell> cells{{{.ignore_outstanding = request.ignore_outstanding}}};
+std::vector<DeliveryCell> delivery_cells(const SimulateRequest& request) {
+  std::vector<DeliveryCell> cells{{{.ignore_outstanding = request.ignore_outstanding}}};
   cross(cells, "delay", request.delay, delays_in(request.delay), request.sweep,
-        [](Feedback& own, const std::string& value) { own.delay = parse_delay(value); });
+        [](Delivery& own, const std::string& value) { own.delay = parse_delay(value); });
   cross(cells, "batch", request.batch, expand_values("--batch", request.batch), request.sweep,
-        [](Feedback& own, const std::string& value) { own.batch = parse_count("--batch", value); });
+        [](Delivery& own, const std::string& value) { own.batch = parse_count("--batch", value); });
   cross(cells, "unreported", request.unreported, expand_values("--unreported", request.unreported),
-        request.sweep, [](Feedback& own, const std::string& value) {
+        request.sweep, [](Delivery& own, const std::string& value) {
           if (value != "none") own.unreported = parse_number("--unreported", value);
         });
   return cells;
 }
 
-std::string shared_feedback(const std::vector<FeedbackCell>& cells) {
-  const auto& [feedback, swept] = cells.front();
+std::string shared_delivery(const std::vector<DeliveryCell>& cells) {
+  const auto& [delivery, swept] = cells.front();
   std::vector<Key> shown;
-  if (feedback.delay.mean() > 0) shown.push_back({"delay", feedback.delay.text()});
-  if (feedback.batch > 1) shown.push_back({"batch", std::to_string(feedback.batch)});
-  if (feedback.unreported) shown.push_back({"unreported", to_text(*feedback.unreported)});
+  if (delivery.delay.mean() > 0) shown.push_back({"delay", delivery.delay.text()});
+  if (delivery.batch > 1) shown.push_back({"batch", std::to_string(delivery.batch)});
+  if (delivery.unreported) shown.push_back({"unreported", to_text(*delivery.unreported)});
   for (const Key& key : swept)
     std::erase_if(shown, [&](const Key& own) { return own.name == key.name; });
   std::string text;
   for (const auto& [name, value] : shown) text.append(", ").append(name).append(" ").append(value);
-  return text.append(feedback.ignore_outstanding ? ", outstanding choices ignored" : "");
+  return text.append(delivery.ignore_outstanding ? ", outstanding choices ignored" : "");
 }
 
 }  // namespace pullarm::command

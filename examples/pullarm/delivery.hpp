@@ -1,21 +1,21 @@
 // --delay, --batch and --unreported, each of which may be swept.
 #pragma once
 #include <pullarm/policies/keys.hpp>
-#include <pullarm/simulation/results/feedback.hpp>
+#include <pullarm/simulation/results/delivery.hpp>
 
 #include "commands.hpp"
 
 namespace pullarm::command {
 
-struct FeedbackCell {
-  Feedback feedback;
+struct DeliveryCell {
+  Delivery delivery;
   std::vector<Key> parameters{};  ///< Those that were swept.
 };
 
 /// Every combination.
-std::vector<FeedbackCell> feedback_cells(const SimulateRequest& request);
+std::vector<DeliveryCell> delivery_cells(const SimulateRequest& request);
 
 /// For a heading: what all the cells share, as ", delay 100", or nothing.
-std::string shared_feedback(const std::vector<FeedbackCell>& cells);
+std::string shared_delivery(const std::vector<DeliveryCell>& cells);
 
 }  // namespace pullarm::command

@@ -38,7 +38,7 @@ class Delay {
 };
 
 /// As in RunOptions.
-struct Feedback {
+struct Delivery {
   Delay delay{};
   std::uint64_t batch = 1;
   std::optional<double> unreported{};
