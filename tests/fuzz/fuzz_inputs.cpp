@@ -65,7 +65,14 @@ void read_file(unsigned char mode, std::string_view text) {
     default:
       break;
   }
-  io::load_arms(path, options);
+  Engine engine(1);
+  if (text.starts_with("g")) options.group_by = "g";
+  for (const io::LoadedArms& loaded : options.group_by.empty()
+                                          ? std::vector{io::load_arms(path, options)}
+                                          : io::load_groups(path, options).arms) {
+    if (const auto* arms = std::get_if<PosteriorArms>(&loaded.arms.alternatives()))
+      arms->draw(engine);
+  }
 }
 
 void read_strings(unsigned char mode, std::string_view text) {

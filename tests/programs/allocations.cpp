@@ -52,9 +52,13 @@ bool agent_allocates_nothing(const P& policy) {
   return bytes == 0;
 }
 
-std::size_t bytes_to_simulate(std::uint64_t horizon) {
+std::size_t bytes_to_simulate(std::uint64_t horizon, Delay delay = 0) {
   const std::size_t before = allocated_bytes;
-  Simulator{Ucb1{}, movielens()}.run({.horizon = horizon, .runs = 8, .threads = 1});
+  Simulator{Ucb1{}, movielens()}.run({.horizon = horizon,
+                                      .runs = 8,
+                                      .threads = 1,
+                                      .delay = delay,
+                                      .batch = delay.mean() > 0 ? 20U : 1U});
   return allocated_bytes - before;
 }
 
@@ -67,7 +71,10 @@ int main() {
   const std::size_t brief = bytes_to_simulate(1000);
   const std::size_t lengthy = bytes_to_simulate(1'000'000);
   std::cout << "simulation: " << brief << " and " << lengthy << " bytes\n";
-  return std::count(std::begin(agents), std::end(agents), false) == 0 && brief > 0 &&
+  const bool late = bytes_to_simulate(1'000'000, 50) == bytes_to_simulate(1000, 50) &&
+                    bytes_to_simulate(1'000'000, Delay::geometric(50)) <
+                        2 * bytes_to_simulate(1000, Delay::geometric(50));
+  return late && std::count(std::begin(agents), std::end(agents), false) == 0 && brief > 0 &&
                  lengthy == brief
              ? 0
              : 1;

@@ -38,7 +38,8 @@ void check_like_cpu(const BuiltInPlanner& device, const std::string& policy, con
   const Result gpu = run_on(device, policy, arms, options);
   CHECK(gpu == run_on(device, policy, arms, options));
   for (const Metric metric :
-       {Metric::regret, Metric::realised_regret, Metric::best_arm_share, Metric::sample_regret}) {
+       {Metric::regret, Metric::realised_regret, Metric::best_arm_share, Metric::sample_regret,
+        Metric::expected_reward, Metric::even_split_reward}) {
     if (!cpu.has(metric)) continue;
     for (const std::uint64_t round : cpu.rounds()) {
       check_same_mean(gpu.summary(metric, round), cpu.summary(metric, round));
@@ -71,8 +72,9 @@ void check_every_arms(const BuiltInPlanner& device) {
                            RandomRatingArms(3),
                            BernoulliArms{0.5}};
   for (const AnyArms& arms : kinds)
-    check_like_cpu(device, "ucb1", arms,
-                   {.horizon = 200, .runs = 45, .seed = 7, .sample_regret = true});
+    check_like_cpu(
+        device, "ucb1", arms,
+        {.horizon = 200, .runs = 45, .seed = 7, .sample_regret = true, .expected_rewards = true});
   check_like_cpu(device, "qu-ucb1", RandomBernoulliArms(3000), {.horizon = 3100, .runs = 3});
   check_like_cpu(device, "ucb1:window=1e6", BernoulliArms{0.3, 0.5}, {.horizon = 300, .runs = 33});
 }
@@ -174,7 +176,22 @@ TEST_CASE("a user's policy and arms run on a device, and their faults reach the 
   CHECK_THROWS_AS(on_device(2, 1), std::domain_error);
 }
 
+TEST_CASE("groups keep their own horizons and seeds on the stand-in") {
+  const Scratch scratch;
+  const std::string line =
+      "simulate --policy ucb1 --horizon observed --group-by g --successes c --trials n --format "
+      "csv --arms " +
+      scratch.write("groups.csv", "g,n,c\nx,40,9\nx,50,20\ny,70,30\ny,60,31\ny,9,1\n");
+  const auto gpu =
+      records_in(command_line(line + " --device cuda", {}, {nullptr, &host_planner()}).out);
+  const auto cpu = records_in(command_line(line).out);
+  REQUIRE(gpu.size() == 3);
+  for (std::size_t row = 0; row < 3; ++row)
+    CHECK(gpu[row].number("regret") == doctest::Approx(cpu[row].number("regret")).epsilon(0.01));
+}
+
 TEST_CASE("what a device cannot play is refused by name") {
+  CHECK_REFUSED(run_on(host_planner(), "ucb1", movielens(), {.horizon = 9, .batch = 2}), "`batch`");
   const auto complaint = [](const std::string& arms, const std::string& policy) {
     const Reply reply =
         command_line("simulate --device cuda --horizon 9 --arms " + arms + " --policy " + policy,

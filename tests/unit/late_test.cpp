@@ -29,6 +29,7 @@ std::vector<RunOptions> late_ways(std::uint64_t horizon, std::size_t runs, doubl
   return {{.horizon = horizon, .runs = runs, .delay = 30},
           {.horizon = horizon, .runs = runs, .delay = 7, .batch = 25},
           {.horizon = horizon, .runs = runs, .delay = random},
+          {.horizon = horizon, .runs = runs, .delay = random, .batch = 64},
           {.horizon = horizon, .runs = runs, .delay = 70, .batch = 3, .unreported = miss},
           {.horizon = horizon, .runs = runs, .delay = random, .batch = 4, .unreported = miss}};
 }
@@ -168,6 +169,70 @@ TEST_CASE("a late run is the same whatever runs share its batch") {
         CHECK(together.values[number] == doctest::Approx(alone));
       }
     }
+  }
+}
+
+TEST_CASE("the chance of being the largest Beta variable is the exact one") {
+  // For whole shapes, P(Y > X) is a finite sum, and among arms alike each has an equal chance.
+  const auto exact = [](double a, double b, int c, double d) {
+    const auto log_beta = [](double x, double y) {
+      return std::lgamma(x) + std::lgamma(y) - std::lgamma(x + y);
+    };
+    double sum = 0;
+    for (int i = 0; i < c; ++i)
+      sum +=
+          std::exp(log_beta(a + i, b + d) - std::log(d + i) - log_beta(1 + i, d) - log_beta(a, b));
+    return sum;
+  };
+  Engine engine(1);
+  const auto count = [&] { return std::floor(std::exp(10 * engine.uniform())); };
+  detail::ChanceOfBest<double> pair(2);
+  double worst = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const double a = count();
+    const double b = count();
+    const double d = count();
+    const double c = std::clamp(std::round(a / b * d + std::sqrt(d) * engine.uniform()), 1.0, 3e4);
+    pair.shapes(0) = {a, b};
+    pair.shapes(1) = {c, d};
+    const double sum = pair.work_out();
+    worst = std::max(
+        {worst, std::abs(sum - 1), std::abs(pair.chance(1) - exact(a, b, static_cast<int>(c), d))});
+  }
+  CHECK(worst < 1e-6);
+  for (const detail::Shapes<> shapes :
+       {detail::Shapes<>{0.25, 0.25}, {1, 1e5}, {4e6, 2}, {3e7, 5e7}}) {
+    detail::ChanceOfBest<double> alike(300);
+    for (std::size_t arm = 0; arm < 300; ++arm) alike.shapes(arm) = shapes;
+    alike.work_out();
+    CHECK(std::abs(300 * alike.chance(7) - 1) < 1e-5);
+  }
+}
+
+TEST_CASE("within a batch, thompson chooses with the chances that its draws would give") {
+  // The first batch is split evenly. After it the sure arms' rates are Beta(1 + pulls, prior_b).
+  for (const std::size_t arms : {3U, 256U}) {
+    std::vector<double> rates(arms);
+    rates[0] = rates[1] = 1;
+    const std::uint64_t batch = 1600;
+    const RunOptions options{.horizon = 2 * batch, .batch = batch};
+    const auto pulls = trace("thompson:prior_a=1,prior_b=1", BernoulliArms(rates), options);
+    std::vector<double> first(arms);
+    std::vector<double> second(2);
+    for (std::size_t t = 0; t < batch; ++t) {
+      first[pulls[t].arm] += 1;
+      if (pulls[batch + t].arm < 2) second[pulls[batch + t].arm] += 1;
+    }
+    check_fit(first, std::vector<double>(arms, 1));
+    if (arms == 3) check_fit(second, {first[0] + 1, first[1] + 1});
+  }
+  // A batch of 63 is drawn arm by arm, and one of 64 from the law.
+  for (const char* policy : {"thompson", "thompson:prior_a=0.3,prior_b=4", "thompson:window=200",
+                             "thompson:restart=0.3,restart_explore=0.3"}) {
+    INFO(policy);
+    check_same_mean(
+        run(policy, ratings, {.horizon = 1500, .runs = 2000, .batch = 63}).regret(),
+        run(policy, ratings, {.horizon = 1500, .runs = 2000, .seed = 2, .batch = 64}).regret());
   }
 }
 

@@ -199,7 +199,8 @@ class RuleState {
   template <class Order>
   PULLARM_HOST_INLINE void refresh_stale(const Order& order) requires late {
     if (lanes < PerRun >> 1 && awaits_pool()) return;
-    feedback_.take_stale([&] { refresh_all(order); }, [&](auto rows) { refresh_at(order, rows); });
+    feedback_.take_stale([&] { refresh_all(order); },
+                         [&](auto rows) PULLARM_INLINE_LAMBDA { refresh_at(order, rows); });
   }
 
   /// Gives every arm its terms, which a rule with a prior needs before its first choice.

@@ -40,6 +40,12 @@ struct Thompson {
               LargeGammaShape<Real>::of(math::max(arm.pulls - arm.tally, 0.0) + (prior_b + boost))};
     }
 
+    /// Of the draw that ranks the arms. The simulator can then tell how often each would win.
+    template <Number Real>
+    TwoDraws<Real> beta_shapes(const ArmStats<Real, Real>& arm) const {
+      return {arm.tally + prior_a, math::max(arm.pulls - arm.tally, 0.0) + prior_b};
+    }
+
     // A beta draw is x / (x + y) for gamma draws x and y, and x / y ranks the arms the same way.
     template <Number Real>
     PULLARM_HOST_DEVICE Real sampled_score(const Posterior<Real>& arm, double /*clock*/,

@@ -40,7 +40,7 @@ struct WeightedAverage {
     double alpha, m, origin, least_mean, unit;
 
     template <class Stats, class... Pool>
-    PULLARM_HOST_DEVICE auto arm_terms(const Stats& arm, const Pool&... pool) const
+    PULLARM_INLINE auto arm_terms(const Stats& arm, const Pool&... pool) const
         -> decltype(std::declval<const InnerRule&>().arm_terms(arm, pool...)) {
       auto terms = InnerRule::arm_terms(arm, pool...);
       terms.mean = alpha * math::pow(math::max(terms.mean - origin, least_mean) * unit, m);
@@ -49,7 +49,7 @@ struct WeightedAverage {
     }
 
     template <Number Real>
-    PULLARM_HOST_DEVICE Real weighted(const Real& inner_bonus) const {
+    PULLARM_INLINE Real weighted(const Real& inner_bonus) const {
       return (1 - alpha) * math::pow(inner_bonus * unit, m);
     }
   };

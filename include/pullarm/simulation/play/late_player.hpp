@@ -6,7 +6,7 @@
 #include <pullarm/simulation/play/calendar.hpp>
 #include <pullarm/simulation/play/chooser.hpp>
 #include <pullarm/simulation/play/reward_queue.hpp>
-#include <pullarm/simulation/play/timetable.hpp>
+#include <pullarm/simulation/play/standing_law.hpp>
 
 namespace pullarm::detail {
 
@@ -64,9 +64,23 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
                   in_step_ || unreported_ ? 0 : delivery.in_flight(horizon) * lanes<Real>),
         by_run_(forgetting_of(rule), in_step_ ? 0 : group.arms(), horizon) {
     least_.fill(infinity);
+    if constexpr (DrawsBetas<Rule>) {
+      const auto [a, b] = rule.beta_shapes(StatsOf<Rule, double>{});
+      law_.emplace(delivery, group.arms(), horizon, Shapes<>{a, b}, group.seed(), order().runs());
+    }
   }
 
   PULLARM_HOST_INLINE void select(const Now& now, std::uint32_t* slots) {
+    if constexpr (DrawsBetas<Rule>) {
+      const auto shapes_of = [&](std::size_t slot) {
+        const auto [a, b] =
+            state().rule().beta_shapes(state().sums().load(Row{slot}).template stats<Rule>(
+                order().id_at(Row{slot}), state().shift()));
+        return Shapes<Real>{a, b};
+      };
+      if (law_->applies())
+        return Ops::store_whole(slots, law_->draw(now.t, now.exploration, shapes_of));
+    }
     Turn<Real> turn = this->turn_in(now.t);
     turn.only_full_marks = Ops::load(least_.data()) == top_;
     this->choose(now, turn, slots);
@@ -81,7 +95,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
     Parcel<Real, tallies> parcel{{Ops::generate([&](std::size_t lane) { return rewards[lane]; })}};
     if constexpr (tallies) parcel = {{parcel.value[0], this->probability(), earlier_pulls}};
     queue_.post(now.t, slots, parcel);
-    if (timetable_.handover_after(now.t) == 0) return;
+    if (handover_after(now.t) == 0) return;
     queue_.hand_over(now.t, [&](std::uint64_t round, RowPerLane pulled, const auto& come)
                                 PULLARM_INLINE_LAMBDA { unpack(come, pulled, round, now.time); });
   }
@@ -107,6 +121,14 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   PULLARM_HOST_INLINE Real tally_draw(std::uint64_t round) {
     if constexpr (DrawsScores<Rule>) return tally_draws_.in_round(round);
     return this->turn_in(round).stream(Purpose::tally).uniforms().first;
+  }
+
+  PULLARM_HOST_INLINE std::uint64_t handover_after(std::uint64_t t) {
+    const std::uint64_t handover = timetable_.handover_after(t);
+    if constexpr (DrawsBetas<Rule>) {
+      if (handover > 0) law_->expire();
+    }
+    return handover;
   }
 
   Counted<ArmSums, forgets> counted() { return {state().sums(), state().feedback()}; }
@@ -145,7 +167,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
                                                               const double* rewards,
                                                               Real earlier_pulls) {
     post(now, slots, rewards, earlier_pulls);
-    if (const std::uint64_t handover = timetable_.handover_after(now.t)) {
+    if (const std::uint64_t handover = handover_after(now.t)) {
       state().feedback().expect(busiest_);
       calendar_.hand_over(
           handover, [&](const auto& letter) PULLARM_INLINE_LAMBDA { read(letter, now.time); });
@@ -208,6 +230,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   RewardQueue<Parcel<Real, tallies>, Real> queue_;
   Calendar<OwnLetter> calendar_;
   SumsByRun<ArmSums, forgets> by_run_;
+  std::conditional_t<DrawsBetas<Rule>, std::optional<StandingLaw<Real>>, Nothing> law_;
 };
 
 }  // namespace pullarm::detail

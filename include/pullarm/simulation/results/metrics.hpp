@@ -42,7 +42,6 @@ struct RunTotals {
 
   PULLARM_INLINE void count(double pulls, double mean, double best) {
     regret += (best - mean) * pulls;
-    expected_reward += mean * pulls;
     if (tied(mean, best)) best_arm_pulls += pulls;
   }
 };

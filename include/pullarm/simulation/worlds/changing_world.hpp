@@ -25,6 +25,7 @@ class ChangingWorld : public PullCounts {
       round.rewards[run] = admitted(arm, arms_.pull(arm, t, engine));
       totals_[run].count(1, means_[arm], best);
       totals_[run].realised_regret += best - round.rewards[run];
+      totals_[run].expected_reward += means_[arm];
       totals_[run].even_split_reward += even;
     }
   }

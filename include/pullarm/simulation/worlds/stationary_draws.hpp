@@ -50,15 +50,18 @@ template <class PullsOf, class MeanOf>
 PULLARM_INLINE RunTotals stationary_totals(std::size_t arms, PullsOf pulls_of, MeanOf mean_of,
                                            double best, double shortfall) {
   RunTotals totals{0, shortfall};
-  double rounds = 0;
-  double means = 0;
+  for (std::size_t arm = 0; arm < arms; ++arm)
+    totals.count(static_cast<double>(pulls_of(arm)), mean_of(arm), best);
+  std::uint64_t rounds = 0;
+  double gaps = 0;
   for (std::size_t arm = 0; arm < arms; ++arm) {
-    const auto pulls = static_cast<double>(pulls_of(arm));
-    totals.count(pulls, mean_of(arm), best);
-    rounds += pulls;
-    means += mean_of(arm);
+    rounds += pulls_of(arm);
+    gaps += best - mean_of(arm);
   }
-  totals.even_split_reward = means / static_cast<double>(arms) * rounds;
+  const double at_best = best * static_cast<double>(rounds);
+  totals.expected_reward = at_best - totals.regret;
+  totals.even_split_reward =
+      at_best - gaps / static_cast<double>(arms) * static_cast<double>(rounds);
   return totals;
 }
 
