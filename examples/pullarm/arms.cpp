@@ -86,6 +86,15 @@ ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool 
   return chosen;
 }
 
+std::uint64_t longest_run(const ChosenArms& chosen, std::uint64_t horizon) {
+  if (horizon != observed_horizon) return horizon;
+  if (!chosen.from_observations)
+    refuse("--horizon", "a number of rounds, as these arms have no observations", "'observed'");
+  std::uint64_t longest = 0;
+  for (const auto& group : chosen.groups) longest = std::max(longest, group.facts.observations);
+  return require_count("--horizon observed", longest, 1, limits::horizon);
+}
+
 void show_arms(const std::string& text, const TableRequest& table, const Output& output) {
   if (!table.group_by.empty()) return show_groups(text, table_options(table), output);
   io::LoadedArms loaded = load(text, table_options(table));

@@ -18,4 +18,7 @@ struct ChosenArms {
 
 ChosenArms choose_arms(const std::string& text, const TableRequest& table, bool fingerprinted);
 
+/// The rounds of the longest run.
+std::uint64_t longest_run(const ChosenArms& chosen, std::uint64_t horizon);
+
 }  // namespace pullarm::command

@@ -64,6 +64,21 @@ std::vector<DeliveryCell> delivery_cells(const SimulateRequest& request) {
   return cells;
 }
 
+void mirror_unreported(std::vector<DeliveryCell>& ways, const ChosenArms& chosen) {
+  const Rewards range = chosen.groups[0].arms.rewards();
+  for (DeliveryCell& way : ways) {
+    std::optional<double>& cost = way.delivery.unreported;
+    if (!cost) continue;
+    for (const auto& group : chosen.groups) {
+      if (range.bounded() && (group.arms.rewards().low() != range.low() ||
+                              group.arms.rewards().high() != range.high()))
+        throw std::invalid_argument(
+            "--unreported with --minimise needs one range for all groups; give --range");
+    }
+    cost = range.mirror(range.require("--unreported", *cost));
+  }
+}
+
 std::string shared_delivery(const std::vector<DeliveryCell>& cells) {
   const auto& [delivery, swept] = cells.front();
   std::vector<Key> shown;

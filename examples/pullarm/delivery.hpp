@@ -3,7 +3,7 @@
 #include <pullarm/policies/keys.hpp>
 #include <pullarm/simulation/results/delivery.hpp>
 
-#include "commands.hpp"
+#include "arms.hpp"
 
 namespace pullarm::command {
 
@@ -14,6 +14,9 @@ struct DeliveryCell {
 
 /// Every combination.
 std::vector<DeliveryCell> delivery_cells(const SimulateRequest& request);
+
+/// Under --minimise, --unreported is a cost.
+void mirror_unreported(std::vector<DeliveryCell>& ways, const ChosenArms& chosen);
 
 /// For a heading: what all the cells share, as ", delay 100", or nothing.
 std::string shared_delivery(const std::vector<DeliveryCell>& cells);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "arms.hpp"
+#include "cautions.hpp"
 #include "delivery.hpp"
 #include "output_files.hpp"
 #include "plot.hpp"
@@ -30,63 +31,6 @@ std::vector<std::string> short_list(const AnyArms& arms) {
   };
   std::visit(add_specialist, arms.alternatives());
   return policies;
-}
-
-/// The rounds of the longest run.
-std::uint64_t longest_run(const ChosenArms& chosen, std::uint64_t horizon) {
-  if (horizon != observed_horizon) return horizon;
-  if (!chosen.from_observations)
-    refuse("--horizon", "a number of rounds, as these arms have no observations", "'observed'");
-  std::uint64_t longest = 0;
-  for (const auto& group : chosen.groups) longest = std::max(longest, group.facts.observations);
-  return require_count("--horizon observed", longest, 1, limits::horizon);
-}
-
-void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
-                  const std::vector<DeliveryCell>& ways) {
-  const std::size_t arms = chosen.groups[0].arms.size();
-  const std::uint64_t longest = longest_run(chosen, horizon);
-  if (!chosen.grouped() && longest < 2 * arms) {
-    chosen.notes.push_back(
-        fmt::format("A horizon of {} is under two pulls for each of {} arms, so no policy has time "
-                    "to learn much.",
-                    longest, arms));
-  }
-  if (std::all_of(ways.begin(), ways.end(), [&](const DeliveryCell& way) {
-        return way.delivery.is_late() && way.delivery.in_flight(longest) == 0;
-      }))
-    chosen.notes.emplace_back(
-        "No reward is handed over before the last round, so no policy learns.");
-  if (!chosen.from_observations) return;
-  if (chosen.resampled) {
-    chosen.notes.emplace_back(
-        "The arms are redrawn in each run, under a prior learnt from the table, so the spread "
-        "includes the table's own uncertainty.");
-  } else if (chosen.grouped()) {
-    chosen.notes.emplace_back(
-        "The table is taken as the truth, so the gains include what a policy earns from its "
-        "noise.");
-  } else {
-    chosen.notes.emplace_back(
-        "The table is taken as the whole population, so the errors cover simulation "
-        "noise only; --resample-arms adds the table's own uncertainty.");
-  }
-}
-
-/// --unreported is a cost where the table's values are.
-void mirror_unreported(std::vector<DeliveryCell>& ways, const ChosenArms& chosen) {
-  const Rewards range = chosen.groups[0].arms.rewards();
-  for (DeliveryCell& way : ways) {
-    std::optional<double>& cost = way.delivery.unreported;
-    if (!cost) continue;
-    for (const auto& group : chosen.groups) {
-      if (range.bounded() && (group.arms.rewards().low() != range.low() ||
-                              group.arms.rewards().high() != range.high()))
-        throw std::invalid_argument(
-            "--unreported with --minimise needs one range for all groups; give --range");
-    }
-    cost = range.mirror(range.require("--unreported", *cost));
-  }
 }
 
 std::vector<Cell> cells_of(const SimulateRequest& request, const AnyArms& arms) {

@@ -18,6 +18,7 @@
 #include <pullarm/arms/one_of_arms.hpp>
 #include <pullarm/arms/phased_arms.hpp>
 #include <pullarm/arms/posterior_arms.hpp>
+#include <pullarm/arms/posterior_gaussian_arms.hpp>
 #include <pullarm/arms/random_arms.hpp>
 #include <pullarm/arms/reward_matrix.hpp>
 #include <pullarm/arms/scanning_arms.hpp>

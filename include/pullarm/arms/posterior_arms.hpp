@@ -112,8 +112,8 @@ class PosteriorArms {
     Shape shape{total_weight(own)};
     const double all = total_weight(groups);
     for (std::size_t i = 0, j = 0; i < own.size() || j < groups.size();) {
-      const double mine = i < own.size() ? own[i].value : infinity;
-      const double theirs = j < groups.size() ? groups[j].value : infinity;
+      const double mine = i < own.size() ? own[i].value : double{infinity};
+      const double theirs = j < groups.size() ? groups[j].value : double{infinity};
       shape.values.push_back({std::min(mine, theirs),
                               mine <= theirs ? own[i++].weight / shape.observations : 0,
                               theirs <= mine ? groups[j++].weight / all : 0});

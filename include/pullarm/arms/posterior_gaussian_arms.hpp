@@ -13,12 +13,13 @@ class PosteriorGaussianArms {
     std::vector<double> counts;
   };
 
-  PULLARM_ON_USE static std::vector<PosteriorGaussianArms> of_groups(std::vector<Observed> groups) {
+  PULLARM_ON_USE static std::vector<PosteriorGaussianArms> of_groups(
+      const std::vector<Observed>& groups) {
     std::vector<PosteriorGaussianArms> all;
     std::vector<detail::GroupOfSamples> samples;
-    for (auto& [arms, counts] : groups) {
+    for (const auto& [arms, counts] : groups) {
       require_count("the number of counts", counts.size(), arms.size(), arms.size());
-      const PosteriorGaussianArms& own = all.emplace_back(PosteriorGaussianArms(std::move(arms)));
+      const PosteriorGaussianArms& own = all.emplace_back(PosteriorGaussianArms(arms));
       detail::GroupOfSamples& group = samples.emplace_back();
       for (std::size_t arm = 0; arm < own.size(); ++arm) {
         const double count = require_within("each count", counts[arm], 1, limits::reward);

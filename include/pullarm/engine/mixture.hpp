@@ -6,6 +6,13 @@
 
 namespace pullarm::detail {
 
+inline constexpr double no_slot = -1;
+
+template <Number Real>
+PULLARM_INLINE Mask<Real> is_none(const Real& slot) {
+  return slot < 0.0;
+}
+
 /// What a choice depends on besides the rule's state.
 template <Number Real>
 struct Turn {
@@ -21,7 +28,7 @@ struct Turn {
   }
 };
 
-/// With chance `uniform`, any slot on offer. Otherwise the favourite, or if that is negative, a
+/// With chance `uniform`, any slot on offer. Otherwise the favourite, or if that is no_slot, a
 /// slot in proportion to its weight.
 template <Number Real>
 struct Mixture {
@@ -43,7 +50,7 @@ struct Mixture {
   /// The weights are laid end to end, and a point is drawn along them.
   template <class Offer, class WeightOf>
   PULLARM_INLINE Real draw(const Offer& offer, std::size_t slots, WeightOf weight_of) const {
-    if (!math::any<Real>(favourite < 0.0)) return draw(offer);
+    if (!math::any<Real>(is_none(favourite))) return draw(offer);
     const Real point = random.second * total_weight;
     Real passed(0.0);
     Real found(0.0);
@@ -56,7 +63,7 @@ struct Mixture {
       // A rounding must not carry it past the last arm that is on offer.
       while (found > 0 && !offer.has(static_cast<std::uint32_t>(found))) found -= 1;
     }
-    return or_uniform(math::select(favourite < 0.0, found, favourite), offer);
+    return or_uniform(math::select(is_none(favourite), found, favourite), offer);
   }
 
   template <class Offer>
@@ -65,8 +72,8 @@ struct Mixture {
     const Real slot = NumberOps<Real>::generate(
         [&](std::size_t lane) { return static_cast<double>(slots.index[lane]); });
     const Real own =
-        math::select(favourite < 0.0, weight, math::indicator<Real>(slot == favourite));
-    return chance(own, math::select(favourite < 0.0, total_weight, 1.0), offer);
+        math::select(is_none(favourite), weight, math::indicator<Real>(slot == favourite));
+    return chance(own, math::select(is_none(favourite), total_weight, 1.0), offer);
   }
 
   /// Of a slot that has `part` of the `whole` when the choice is not uniform.

@@ -2,7 +2,7 @@
 // first pulls go from slot 0 and ties go to the lowest slot, so no arm is favoured.
 #pragma once
 #include <algorithm>
-#include <pullarm/engine/storage.hpp>
+#include <pullarm/engine/heap_array.hpp>
 #include <pullarm/numeric/batch.hpp>
 #include <vector>
 

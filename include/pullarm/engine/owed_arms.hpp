@@ -1,11 +1,8 @@
 // Arms that are owed a pull before any score counts.
 #pragma once
-#include <pullarm/engine/record_table.hpp>
-#include <pullarm/numeric/math.hpp>
+#include <pullarm/engine/mixture.hpp>
 
 namespace pullarm::detail {
-
-inline constexpr double no_slot = -1;
 
 /// Finds arms with neither a pull remembered nor a choice outstanding.
 class UntriedArms {
@@ -23,9 +20,10 @@ class UntriedArms {
     };
     while (tried_ < order.size() && !math::any<Real>(untried(tried_))) ++tried_;
     Real found(double{no_slot});
-    for (std::size_t slot = tried_; slot < order.size() && math::any<Real>(found < 0.0); ++slot) {
+    for (std::size_t slot = tried_; slot < order.size() && math::any<Real>(is_none(found));
+         ++slot) {
       if (offer.has(slot))
-        found = math::select(untried(slot) && (found < 0.0), static_cast<double>(slot), found);
+        found = math::select(untried(slot) && is_none(found), static_cast<double>(slot), found);
     }
     return found;
   }

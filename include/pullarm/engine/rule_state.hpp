@@ -112,7 +112,7 @@ class RuleState {
     if constexpr (may_owe) {
       if (some_may_owe) [[unlikely]] {
         owed = owed_slot(order, offer, now, turn);
-        all_owe = late && !math::any<PerRun>(owed < 0.0);
+        all_owe = late && !math::any<PerRun>(is_none(owed));
       }
     }
     double uniform = all_owe ? 0 : now.exploration;
@@ -139,8 +139,8 @@ class RuleState {
     }
     PerRun share(math::min(uniform, 1.0));
     if (some_may_owe) [[unlikely]] {
-      share = math::select(owed < 0.0, share, turn.floor);
-      favourite = math::select(owed < 0.0, favourite, owed);
+      share = math::select(is_none(owed), share, turn.floor);
+      favourite = math::select(is_none(owed), favourite, owed);
     }
     return {share, favourite, total_weight, random, DrawsScores<Rule> && scored};
   }
@@ -257,7 +257,7 @@ class RuleState {
     if (!StartsFromPrior<Rule> && !untried_.none_among(order.size()))
       owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
     if constexpr (may_be_blind) {
-      const Mask<PerRun> blind = is_blind(now, turn) && (owed < 0.0);
+      const Mask<PerRun> blind = is_blind(now, turn) && is_none(owed);
       if (math::any<PerRun>(blind)) [[unlikely]] {
         owed = math::select(blind, least_awaited<PerRun>(order, offer, feedback_), owed);
       }
@@ -277,8 +277,8 @@ class RuleState {
       const PerRun t(round_of(now));
       const PerRun settled = t - feedback_.outstanding();
       const Mask<PerRun> due = (settled >= pooling_.settled) || (t >= pooling_.chosen);
-      if (math::any<PerRun>(due && (owed < 0.0))) [[unlikely]] {
-        pool_late(order, now.t, settled, due, due && (owed < 0.0));
+      if (math::any<PerRun>(due && is_none(owed))) [[unlikely]] {
+        pool_late(order, now.t, settled, due, due && is_none(owed));
       }
       if (lanes<PerRun> == 1) refresh_stale(order);
     } else if constexpr (has_pool<Rule>) {

@@ -1,7 +1,7 @@
 // The largest of many scores, kept up to date in O(log K) a change.
 #pragma once
 #include <bit>
-#include <pullarm/engine/storage.hpp>
+#include <pullarm/engine/heap_array.hpp>
 #include <span>
 
 namespace pullarm::detail {

@@ -35,7 +35,7 @@ inline std::vector<AnyArms> from_summaries(const std::vector<ArmsTable>& groups,
     if (!resampled) as_given.emplace_back(observed.back().arms);
   }
   if (!resampled) return as_given;
-  const auto drawn = PosteriorGaussianArms::of_groups(std::move(observed));
+  const auto drawn = PosteriorGaussianArms::of_groups(observed);
   return {drawn.begin(), drawn.end()};
 }
 

@@ -32,7 +32,7 @@ class Model final : public ModelInterface {
     if constexpr (!is_trusted<P>) {
       try_promises(state_.rule(), problem, shift());
       const OrderUse use = order_use_of(state_.rule(), problem, shift());
-      order_matters_ = use.earlier_pulls || (use.above_shift && !shift_);
+      order_matters_ = use.earlier_pulls || (use.above_shift && !knows_shift_);
     }
   }
 
@@ -192,9 +192,15 @@ class Model final : public ModelInterface {
 #endif
 
   ModelState state() const override {
-    ModelState state{
-        revision_of<Rule>(), shift_, rewards_, steps_.count, steps_.restarted, draws_, {},
-        extremes_,           starts_};
+    ModelState state{revision_of<Rule>(),
+                     knows_shift_ ? std::optional(shift()) : std::nullopt,
+                     rewards_,
+                     steps_.count,
+                     steps_.restarted,
+                     draws_,
+                     {},
+                     extremes_,
+                     starts_};
     state_.sums().save(state);
     for (std::size_t i = 0; i != field_count<Pool, double>; ++i)
       state.pool.push_back(field<double>(state_.pool(), i));
@@ -244,12 +250,12 @@ class Model final : public ModelInterface {
   }
 
   void set_shift(const std::optional<double>& shift) {
-    shift_ = shift;
+    knows_shift_ = shift.has_value();
     state_.set_shift(shift.value_or(0));
   }
 
   PULLARM_HOST_INLINE void meet(std::size_t arm, double reward) {
-    if (!shift_) set_shift(reward);
+    if (!knows_shift_) set_shift(reward);
     double* const seen = &extremes_[2 * arm];
     if (reward < seen[0] || reward > seen[1]) [[unlikely]] {
       seen[0] = std::min(seen[0], reward);
@@ -292,7 +298,7 @@ class Model final : public ModelInterface {
   P policy_;
   State state_;
   double top_, least_ = infinity;
-  std::optional<double> shift_;
+  bool knows_shift_ = false;
   std::uint64_t rewards_ = 0, draws_ = 0;
   Steps steps_;
   std::vector<double> extremes_;

@@ -1,7 +1,7 @@
 // Rewards on their way, filed under the handover that will bring them.
 #pragma once
 #include <bit>
-#include <pullarm/engine/storage.hpp>
+#include <pullarm/engine/heap_array.hpp>
 
 namespace pullarm::detail {
 

@@ -48,8 +48,8 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   using Now = typename Base::Now;
 
   /// `top` is the largest reward there can be.
-  LatePlayer(const Rule& rule, const RunGroup& group, std::size_t first, double shift,
-             std::uint64_t horizon, const Delivery& delivery, double top)
+  PULLARM_COLD LatePlayer(const Rule& rule, const RunGroup& group, std::size_t first, double shift,
+                          std::uint64_t horizon, const Delivery& delivery, double top)
       : Base(rule, group, first, shift, horizon, {}),
         unreported_(delivery.unreported),
         in_step_(delivery.is_in_step(forgets)),
