@@ -34,7 +34,7 @@ class Case:
     delay: int = 0
     batch: int = 1
 
-    def label(self) -> str:
+    def label(self: "Case") -> str:
         if not self.delay and self.batch == 1:
             return self.policy
         arms = self.arms.count(",") + 1

@@ -178,9 +178,14 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
       grouped ? Study<AnyArms>(std::move(loaded.groups)) : Study(std::move(loaded.groups[0].arms));
   const std::vector<Line> lines = add_cells(study, cells, ways, plan);
   std::set<std::string> swept;
+  bool has_axis = true;
   for (const auto& [label, parameters] : lines) {
-    for (const Key& key : parameters) swept.insert(key.name);
+    for (const auto& [name, value] : parameters) {
+      swept.insert(name);
+      has_axis = has_axis && to_number(value.substr(value.find(':') + 1));
+    }
   }
+  if (swept.size() == 1 && !has_axis && request.plot.kind.empty()) swept.clear();
   const PlotRequest plot =
       settle_plot(request.plot, lines.size(), swept.size(), horizons.size(), grouped);
 
@@ -204,6 +209,11 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   }
 
   if (!prints) return;
+  const std::vector<Entry>& entries = stages[0].ranking.entries;
+  if (std::any_of(entries.begin(), entries.end(),
+                  [](const Entry& own) { return own.result.from_older_rule(); }))
+    setting.notes.emplace_back(
+        "The checkpoint's runs are shown as another release played them, by its methods.");
   print_stages(stages, setting, request, output);
   if (plot.path.empty()) return;
   std::vector<Ranking> first_passes;

@@ -57,14 +57,19 @@ void print_for_reading(const std::vector<Stage>& stages, const Setting& setting,
   for (const auto& [ranking, rounds, confirms] : stages) {
     const Result& first = ranking.entries[0].result;
     const bool grouped = !ranking.groups.empty();
-    const std::string totals =
-        grouped ? "Totals over " + counted(ranking.groups.size(), "group") : "Pseudo-regret";
     for (const std::uint64_t round : rounds) {
-      output.out << fmt::format(
-          "{}{} at round {} of {}: {}, {}, seed {}{}\n\n", std::exchange(gap, "\n"),
-          confirms ? "The leaders on a fresh seed" : totals, ranking.rounds_played(round),
-          ranking.rounds_played(first.horizon()), counted(setting.arms, "arm"),
-          counted(first.runs(), "run"), first.seed(), setting.delivery);
+      std::string when = fmt::format("at round {} of {}", round, first.horizon());
+      if (grouped) {
+        when = fmt::format("over {}{}, {} in all", counted(ranking.groups.size(), "group"),
+                           round < first.horizon() ? fmt::format(" up to round {}", round) : "",
+                           counted(ranking.rounds_played(round), "round"));
+      }
+      output.out << fmt::format("{}{} {}: {}, {}, seed {}{}\n\n", std::exchange(gap, "\n"),
+                                confirms  ? "The leaders on a fresh seed"
+                                : grouped ? "Totals"
+                                          : "Pseudo-regret",
+                                when, counted(setting.arms, "arm"), counted(first.runs(), "run"),
+                                first.seed(), setting.delivery);
       io::write_text(output.out, io::ranked_table(ranking, round));
     }
   }

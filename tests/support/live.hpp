@@ -6,6 +6,10 @@
 
 namespace pullarm::test {
 
+inline const CategoricalArms five_films(
+    {1, 2, 3, 4, 5},
+    {{1, 1, 2, 3, 3}, {1, 1, 3, 3, 2}, {4, 2, 2, 1, 1}, {2, 2, 2, 2, 2}, {1, 0, 0, 0, 1}});
+
 /// Returns the arms chosen.
 template <class Agent, StationaryArms A>
 std::vector<std::size_t> play(Agent& agent, const A& arms, std::size_t rounds,

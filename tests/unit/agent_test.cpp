@@ -14,10 +14,6 @@ using namespace pullarm::test;
 
 namespace {
 
-const CategoricalArms ratings(
-    {1, 2, 3, 4, 5},
-    {{1, 1, 2, 3, 3}, {1, 1, 3, 3, 2}, {4, 2, 2, 1, 1}, {2, 2, 2, 2, 2}, {1, 0, 0, 0, 1}});
-
 std::vector<double> counts_of(const std::vector<std::size_t>& chosen, std::size_t arms) {
   std::vector<double> counts(arms);
   for (const std::size_t arm : chosen) counts.at(arm) += 1;
@@ -34,13 +30,13 @@ TEST_CASE("an agent in a plain loop has the simulator's regret") {
     const std::size_t runs = policy == "bayes-ucb" ? 100 : 500;
     std::vector<double> regrets(runs);
     for (std::size_t seed = 0; seed < runs; ++seed) {
-      AnyAgent agent(erased,
-                     {.arms = 5, .rewards = ratings.rewards(), .seed = seed, .horizon = horizon});
-      for (const std::size_t arm : play(agent, ratings, horizon, seed + 1000))
-        regrets[seed] += ratings.mean(0) - ratings.mean(arm);
+      AnyAgent agent(
+          erased, {.arms = 5, .rewards = five_films.rewards(), .seed = seed, .horizon = horizon});
+      for (const std::size_t arm : play(agent, five_films, horizon, seed + 1000))
+        regrets[seed] += five_films.mean(0) - five_films.mean(arm);
     }
     check_same_mean(Summary(regrets),
-                    run(policy, ratings, {.horizon = horizon, .runs = 2 * runs}).regret());
+                    run(policy, five_films, {.horizon = horizon, .runs = 2 * runs}).regret());
   }
 }
 
@@ -84,7 +80,7 @@ TEST_CASE("auto needs no range, scale or horizon, and minimises costs") {
   CHECK(counts_of(play(clicks, BernoulliArms{0.001, 0.01, 0.002}, 100'000), 3)[1] > 80'000);
 
   Agent bounded{presets::qu_wa_aoucb, {.arms = 5, .rewards = {1, 5}, .minimise = true}};
-  CHECK(counts_of(play(bounded, ratings, 3000), 5)[2] > 2500);
+  CHECK(counts_of(play(bounded, five_films, 3000), 5)[2] > 2500);
   CHECK_REFUSED((Agent{Ucb1{}, {.arms = 2}}), "range or noise scale");
   CHECK_REFUSED((Agent{Moss{}, {.arms = 2, .rewards = {0, 1}}}),
                 "moss with clock=horizon needs a horizon");
@@ -175,7 +171,7 @@ TEST_CASE("availability and the top k") {
   for (const std::string& policy : every_policy()) {
     INFO(policy);
     AnyAgent agent = make_agent(policy, {.arms = 5, .rewards = {1, 5}, .horizon = 1000});
-    play(agent, ratings, 200);
+    play(agent, five_films, 200);
     for (int i = 0; i < 30; ++i) CHECK(std::set<std::size_t>{2, 4}.contains(agent.select({4, 2})));
     const std::vector<std::size_t> top = agent.select_top(4);
     CHECK(std::set(top.begin(), top.end()).size() == 4);
@@ -193,7 +189,7 @@ TEST_CASE("logged probabilities are those with which the agent chooses") {
     AnyAgent agent = make_agent(
         policy,
         {.arms = 5, .rewards = {1, 5}, .min_probability = 0.02, .probability_draws = 400'000});
-    play(agent, ratings, 40);
+    play(agent, five_films, 40);
     const std::vector<std::size_t> available{0, 1, 2, 4};
     const Probabilities chances = agent.probabilities(available);
     CHECK(chances.exact == (policy != "thompson" && policy != "pi-ts"));
@@ -265,7 +261,7 @@ TEST_CASE("a warm start is no more than a policy that forgets would remember") {
 
 TEST_CASE("bad input throws and leaves the agent exactly as it was") {
   AnyAgent agent = make_agent("ucb1:window=3", {.rewards = {1, 5}, .names = {"a", "b", "c"}});
-  play(agent, ratings, 20);
+  play(agent, five_films, 20);
   const Decision open = agent.decide();
   const AgentState before = agent.state();
   const double nan = std::nan("");

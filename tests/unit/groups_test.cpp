@@ -50,8 +50,9 @@ TEST_CASE("every shape of table has the same groups, in any order of rows") {
 
 TEST_CASE("totals of a group, of an arm across groups, or of everything are no arms") {
   for (const char* totals :
-       {"Total,,17,8\n", ",,17,8\n", "t1,Total,8,4\nt2,Total,4,3\nt3,Total,5,1\n",
-        "t1,,8,4\nt2,,4,3\nt3,,5,1\n,,17,8\n", "t1 Total,,8,4\nGrand Total,,17,8\n",
+       {"Total,,17,8\n", "t2 Total,,4,3\nt1 Total,,8,4\n", ",,17,8\n",
+        "t1,Total,8,4\nt2,Total,4,3\nt3,Total,5,1\n", "t1,,8,4\nt2,,4,3\nt3,,5,1\n,,17,8\n",
+        "t1 Total,,8,4\nGrand Total,,17,8\n",
         "Total,a,6,3\nTotal,b,4,3\nTotal,c,2,1\nTotal,only,5,1\n"}) {
     INFO(totals);
     const std::string sorted =
@@ -65,7 +66,22 @@ TEST_CASE("totals of a group, of an arm across groups, or of everything are no a
   const Table observations("g,arm,r\nx,a,1\ny,a,0\nAll,a,1\nAll,a,0\n",
                            " --group-by g --arm-column arm --reward-column r");
   CHECK(arms_in(observations) == "x/a:1:1 y/a:1:0 ");
-  CHECK(contains(observations.notes(), "A total, not a group: 'All'"));
+  CHECK(contains(observations.notes(), "Totals, not groups: 'All'"));
+}
+
+TEST_CASE("one row that sums every group's observations is no group") {
+  CHECK(arms_in({"g,arm,r\nx,a,2\nx,a,4\ny,a,7\nTotal,Total,13\n",
+                 " --group-by g --arm-column arm --reward-column r"}) == "x/a:2:3 y/a:1:7 ");
+}
+
+TEST_CASE("a note says when the gains are the prior's") {
+  const auto notes = [](const std::string& more) {
+    const Table table(heading + more, by_test);
+    return command_line("simulate --horizon 9 --format csv " + table.arms).err;
+  };
+  CHECK(contains(notes(rows), "too few observations"));
+  CHECK(contains(notes("x,a,9000,0\nx,b,9000,0\n"), "too few observations"));
+  CHECK_FALSE(contains(notes("x,a,9000,200\nx,b,9000,230\n"), "too few observations"));
 }
 
 TEST_CASE("groups that cannot be read are refused with the cause") {
@@ -222,6 +238,8 @@ TEST_CASE("delays, batches and misses are swept as the library runs them") {
   const Scratch scratch;
   command_line("sweep " + line + "--delay 0|9|geometric:3|9 --plot " + scratch.path("late.svg"));
   CHECK(contains(read_text(scratch.path("late.svg")), "auto:delay=geometric"));
+  CHECK(command_line("sweep " + line + "--unreported none|0 --plot " + scratch.path("late.svg"))
+            .status == 0);
   CHECK(contains(command_line("simulate " + line + "--delay 300").out, "no policy learns"));
   check_rejected("simulate " + line + "--delay 1|2", "use pullarm sweep");
   check_rejected("simulate " + line + "--delay poisson:3", "ROUNDS or geometric:MEAN");

@@ -9,10 +9,6 @@ using namespace pullarm::test;
 
 namespace {
 
-const CategoricalArms ratings(
-    {1, 2, 3, 4, 5},
-    {{1, 1, 2, 3, 3}, {1, 1, 3, 3, 2}, {4, 2, 2, 1, 1}, {2, 2, 2, 2, 2}, {1, 0, 0, 0, 1}});
-
 /// A third of the rewards are 0. The rest hardly ever tie, so no choice rests on a rounding.
 CategoricalArms spending(std::size_t count) {
   RewardCounts counts{std::vector<std::vector<Outcome>>(count, {{0, 100}})};
@@ -142,15 +138,15 @@ TEST_CASE("every policy has the regret of a loop around an agent" * doctest::tes
     const AnyPolicy erased = any_policy(parse_policy(policy));
     for (RunOptions options : late_ways(250, policy == "bayes-ucb" ? 40 : 200, 1)) {
       INFO(policy, " with ", name_of(options));
-      const Summary simulated = run(policy, ratings, options).regret();
+      const Summary simulated = run(policy, five_films, options).regret();
       std::vector<double> regrets(options.runs);
       for (double& regret : regrets) {
         Engine engine(++options.seed);
         const auto live = serve(
-            erased, ratings, options,
+            erased, five_films, options,
             [&](std::uint64_t /*t*/) { return delay_from(options.delay, engine.uniform()); },
-            [&](std::uint64_t /*t*/, std::size_t arm) { return pull(ratings, arm, engine); });
-        for (const std::size_t arm : live) regret += ratings.mean(0) - ratings.mean(arm);
+            [&](std::uint64_t /*t*/, std::size_t arm) { return pull(five_films, arm, engine); });
+        for (const std::size_t arm : live) regret += five_films.mean(0) - five_films.mean(arm);
       }
       check_same_mean(Summary(regrets), simulated);
     }
@@ -161,11 +157,11 @@ TEST_CASE("a late run is the same whatever runs share its batch") {
   for (const std::string& policy : every_policy()) {
     for (RunOptions options : late_ways(300, 11, 1)) {
       INFO(policy, " with ", name_of(options));
-      const Summary together = run(policy, ratings, options).regret();
+      const Summary together = run(policy, five_films, options).regret();
       for (const std::size_t number : {0U, 3U, 10U}) {
         double alone = 0;
-        for (const Pull& pull : trace(policy, ratings, options, number))
-          alone += ratings.mean(0) - ratings.mean(pull.arm);
+        for (const Pull& pull : trace(policy, five_films, options, number))
+          alone += five_films.mean(0) - five_films.mean(pull.arm);
         CHECK(together.values[number] == doctest::Approx(alone));
       }
     }
@@ -231,8 +227,8 @@ TEST_CASE("within a batch, thompson chooses with the chances that its draws woul
                              "thompson:restart=0.3,restart_explore=0.3"}) {
     INFO(policy);
     check_same_mean(
-        run(policy, ratings, {.horizon = 1500, .runs = 2000, .batch = 63}).regret(),
-        run(policy, ratings, {.horizon = 1500, .runs = 2000, .seed = 2, .batch = 64}).regret());
+        run(policy, five_films, {.horizon = 1500, .runs = 2000, .batch = 63}).regret(),
+        run(policy, five_films, {.horizon = 1500, .runs = 2000, .seed = 2, .batch = 64}).regret());
   }
 }
 
@@ -259,28 +255,29 @@ TEST_CASE("a policy that ignores outstanding choices is the plain formula on wha
 
 TEST_CASE("with nothing late, the other options change no result") {
   for (const char* policy : {"auto", "thompson", "exp3"}) {
-    const Result plain = run(policy, ratings, {.horizon = 300, .runs = 9});
-    CHECK(plain == run(policy, ratings, {.horizon = 300, .runs = 9, .unreported = 1}));
+    const Result plain = run(policy, five_films, {.horizon = 300, .runs = 9});
+    CHECK(plain == run(policy, five_films, {.horizon = 300, .runs = 9, .unreported = 1}));
     CHECK(
         plain ==
-        run(policy, ratings,
+        run(policy, five_films,
             {.horizon = 300, .runs = 9, .delay = Delay::geometric(0), .ignore_outstanding = true}));
   }
 }
 
 TEST_CASE("rewards that would come after the horizon take no memory, and leave an even split") {
   for (const Delay delay : {Delay(limits::wait), Delay::geometric(limits::wait)}) {
-    const Result result = run("auto", ratings, {.horizon = 50, .runs = 32, .delay = delay});
+    const Result result = run("auto", five_films, {.horizon = 50, .runs = 32, .delay = delay});
     CHECK(result.mean_pulls() == std::vector<double>(5, 10));
   }
 }
 
 TEST_CASE("feedback that makes no sense is refused") {
-  CHECK_REFUSED(run("ucb1", ratings, {.horizon = 9, .delay = -1}), "`delay` must be");
-  CHECK_REFUSED(run("ucb1", ratings, {.horizon = 9, .delay = Delay::geometric(NAN)}), "`delay`");
-  CHECK_REFUSED(run("ucb1", ratings, {.horizon = 9, .batch = 0}), "`batch` must be");
-  CHECK_REFUSED(run("ucb1", ratings, {.horizon = 9, .unreported = 0}), "`unreported` must be");
-  CHECK_REFUSED(run("ucb1", ratings, {.horizon = 9, .unreported = 1, .ignore_outstanding = true}),
-                "give one of them");
+  CHECK_REFUSED(run("ucb1", five_films, {.horizon = 9, .delay = -1}), "`delay` must be");
+  CHECK_REFUSED(run("ucb1", five_films, {.horizon = 9, .delay = Delay::geometric(NAN)}), "`delay`");
+  CHECK_REFUSED(run("ucb1", five_films, {.horizon = 9, .batch = 0}), "`batch` must be");
+  CHECK_REFUSED(run("ucb1", five_films, {.horizon = 9, .unreported = 0}), "`unreported` must be");
+  CHECK_REFUSED(
+      run("ucb1", five_films, {.horizon = 9, .unreported = 1, .ignore_outstanding = true}),
+      "give one of them");
   CHECK_REFUSED(rounds_heard({.horizon = 9, .unreported = 0}), "keeps its own");
 }

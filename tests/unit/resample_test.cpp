@@ -36,12 +36,12 @@ struct Gains {
 /// 500 tests of 2 to 7 headlines, each shown about 3,000 times. lift(test, arm, normal) multiplies
 /// the test's own rate.
 template <class Lift>
-Gains gains_where(Lift lift) {
+Gains gains_where(Lift lift, double spread_of_tests = 0.6) {
   Engine engine(16);
   std::vector<Group<AnyArms>> truth;
   std::vector<RewardCounts> tables;
   for (std::size_t test = 0; test < 500; ++test) {
-    const double rate = 0.012 * std::exp(0.6 * normal_quantile(engine.uniform()));
+    const double rate = 0.012 * std::exp(spread_of_tests * normal_quantile(engine.uniform()));
     const auto views = static_cast<int>(1500 + engine.below(3000));
     std::vector<double> rates(2 + engine.below(6));
     std::vector<std::vector<double>> counts;
@@ -71,11 +71,46 @@ TEST_CASE("over 500 made-up tests the total gain is the true one" * doctest::tes
       gains_where([](Size, Size, double z) { return std::exp(0.1 * z); }),
       gains_where([](Size test, Size, double z) { return test % 2 == 0 ? 1 : std::exp(0.4 * z); }),
       gains_where([](Size, Size arm, double) { return arm == 0 ? 1.5 : 1; }),
-      gains_where([](Size, Size arm, double) { return arm == 0 ? 0.4 : 1; })};
+      gains_where([](Size, Size arm, double) { return arm == 0 ? 0.4 : 1; }),
+      gains_where([](Size, Size arm, double) { return arm == 0 ? 2 : 1; }, 0),
+      gains_where([](Size, Size, double z) { return std::exp(0.25 * z); }, 0)};
   for (const auto& [truth, resampled] : cases) {
     CHECK(truth > 3);
     CHECK(std::abs(resampled - truth) < 2);
   }
+}
+
+TEST_CASE("rare large purchases keep their level, and equal arms stay equal") {
+  Engine engine(1);
+  std::vector<RewardCounts> raw;
+  std::vector<PosteriorGaussianArms::Observed> summaries;
+  double observed = 0;
+  for (int test = 0; test < 500; ++test) {
+    RewardCounts& counts = raw.emplace_back(RewardCounts{std::vector<std::vector<Outcome>>(4)});
+    std::vector<GaussianArms::Arm> arms;
+    for (std::vector<Outcome>& arm : counts.arms) {
+      for (int visitor = 0; visitor < 200; ++visitor)
+        arm.push_back(
+            {engine.uniform() < 0.02 ? std::exp(normal_quantile(engine.uniform())) : 0, 1});
+      arms.push_back({counts.mean(arms.size()), counts.sd(arms.size())});
+      observed += arms.back().mean;
+    }
+    summaries.push_back({GaussianArms(arms), {200, 200, 200, 200}});
+  }
+  const auto check = [&](const auto& groups) {
+    double level = 0;
+    double gaps = 0;
+    for (std::size_t i = 0; i < 10 * groups.size(); ++i) {
+      const auto drawn = groups[i / 10].draw(engine);
+      for (std::size_t arm = 0; arm < 4; ++arm) level += drawn.mean(arm) / 10;
+      gaps += std::abs(drawn.mean(0) - drawn.mean(1)) * 4 / 10;
+    }
+    CHECK(level == Approx(observed).scale(0).epsilon(0.05));
+    // As observed, two arms differ by about three quarters of their level.
+    CHECK(gaps < 0.2 * observed);
+  };
+  check(PosteriorArms::of_groups(raw));
+  check(PosteriorGaussianArms::of_groups(summaries));
 }
 
 TEST_CASE("the logarithm of the beta function is the library's") {
@@ -198,5 +233,5 @@ TEST_CASE("a table with one reward, or none that varies, is resampled all the sa
       drawn_means(PosteriorArms(RewardCounts{{{{1, 50}}, {{2, 50}}, {{4, 50}}}}), 1, 50);
   CHECK(steady.mean == Approx(2).epsilon(1e-4));
   const auto still = PosteriorGaussianArms::of_groups({{GaussianArms{{3, 0}, {3, 0}}, {1, 9}}});
-  CHECK(drawn_means(still[0], 0, 20).mean == 3);
+  CHECK(drawn_means(still[0], 0, 20).mean == Approx(3));
 }

@@ -140,7 +140,8 @@ class PosteriorArms {
       observations += count;
       squares += own;
     }
-    if (squares * squares > 0) group.kurtosis = fourths * observations / (squares * squares);
+    if (squares * squares > 0)
+      group.kurtosis = std::max(fourths * observations / (squares * squares), 3.0);
     return group;
   }
 

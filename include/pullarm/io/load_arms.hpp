@@ -65,9 +65,9 @@ inline void require_one_way(const TableOptions& options) {
 }
 
 inline void refuse_count_options(const TableOptions& options, std::string_view arms) {
-  if (options.resample_arms || options.min_observations > 0) {
-    throw std::invalid_argument(
-        fmt::format("`resample_arms` and `min_observations` do not apply to {}", arms));
+  if (options.resample_arms || options.as_observed || options.min_observations > 0) {
+    throw std::invalid_argument(fmt::format(
+        "`resample_arms`, `as_observed` and `min_observations` do not apply to {}", arms));
   }
 }
 
@@ -130,6 +130,13 @@ inline LoadedGroups load_groups(std::string_view text, const TableOptions& optio
     const Rewards range = loaded.arms[group].arms.rewards();
     if (range.bounded()) loaded.facts[group].zero = range.low() + range.high();
   }
+  double evidence = 0;
+  for (const LoadedArms& group : loaded.arms) evidence += evidence_of_spread(group.summaries);
+  // Arms that differ by 15% would not show.
+  if (!options.as_observed && evidence < 1 / std::pow(0.15, 4))
+    loaded.notes.emplace_back(
+        "There are too few observations to say how far the arms differ, so the gains rest much on "
+        "the prior.");
   if (!loaded.arms[0].counts) loaded.notes.emplace_back(detail::normal_note);
   return loaded;
 }

@@ -58,7 +58,7 @@ inline GroupedTable read_file(const std::filesystem::path& path, const TableOpti
   for (std::size_t group = 0; group < groups.names().size(); ++group)
     read[group].group = groups.names()[group];
   std::erase_if(read.groups, [](const ArmsTable& group) { return group.size() == 0; });
-  if (!options.rows.as_is) drop_total_group(read);
+  if (!options.rows.as_is) drop_total_groups(read);
   for (std::string& note : table.notes()) read.notes.push_back(std::move(note));
   std::vector<std::string> names;
   for (const ArmsTable& group : read.groups) {

@@ -1,6 +1,6 @@
 // Empirical Bayes for groups of rates. How far the rates within a group differ has a prior over a
 // grid of hypotheses, whose weights are learnt from all the other groups; the groups' centres have
-// a Beta prior, learnt from their totals. docs/arms.md describes the model.
+// a Beta prior, learnt from their totals. docs/many-tests.md describes the model.
 #pragma once
 #include <numeric>
 #include <pullarm/random/engine.hpp>
@@ -112,8 +112,8 @@ PULLARM_ON_USE std::vector<RatePosterior::Case> fit_all(std::vector<Shapes<>> ar
 }
 
 /// The weakest that the groups' totals do not tell from the best, and uniform for a few groups.
-PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups,
-                                         const std::vector<double>& spreads) {
+/// It is never tight: totals that are all alike would then pass for arms that are all alike.
+PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups) {
   const Shapes<> uniform{1, 1};
   if (groups.size() < 5) return uniform;
   std::vector<Shapes<>> totals;
@@ -121,7 +121,8 @@ PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups,
     Shapes<>& total = totals.emplace_back(Shapes<>{0, 0});
     for (const Shapes<>& arm : group.arms) total = {total.a + arm.a, total.b + arm.b};
   }
-  const auto cases = fit_all(std::move(totals), spreads, uniform, {Outliers::none});
+  const auto cases = fit_all(std::move(totals), {widest_spread, 3, 2.4, 2, 1.7, 1.4, 1.2, 1},
+                             uniform, {Outliers::none});
   const auto weakest = std::find_if(cases.begin(), cases.end(),
                                     [](const auto& own) { return own.chance > std::exp(-2.0); });
   if (weakest == cases.end()) return uniform;
@@ -156,7 +157,7 @@ PULLARM_ON_USE std::vector<double> groups_by_hypothesis(std::span<const RatePost
 /// scale, so that the centres of some tell of the others'.
 PULLARM_ON_USE void learn_posteriors(std::span<RatePosterior> groups, bool related) {
   const std::vector<double> spreads = spreads_for(groups);
-  const Shapes<> centres = related ? prior_of_centres(groups, spreads) : Shapes<>{1, 1};
+  const Shapes<> centres = related ? prior_of_centres(groups) : Shapes<>{1, 1};
   for (RatePosterior& group : groups)
     group.cases =
         fit_all(group.arms, spreads, centres,

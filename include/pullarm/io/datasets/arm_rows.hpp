@@ -157,6 +157,10 @@ class ArmRowsReader {
                        std::plus<>());
       }
     }
+    std::set<TotalRows::Counts> of_groups;
+    for (const auto& [group, sums] : by_group) {
+      if (!sums.empty()) of_groups.emplace(sums.begin(), sums.begin() + std::ssize(counts_));
+    }
     for (std::size_t i = 0; i < held_back_.size(); ++i) {
       const Arm& arm = arms_[held_back_[i].arm];
       const TotalRows::Counts& counts = totals_.suspects()[i].counts;
@@ -164,7 +168,8 @@ class ArmRowsReader {
         return !sums.empty() && std::equal(counts.begin(), counts.end(), sums.begin());
       };
       if (adds_up(arm.sums) || adds_up(by_group[arm.group]) ||
-          (groups_.is(held_back_[i].label_column) && adds_up(by_name[arm.name])))
+          (groups_.is(held_back_[i].label_column) &&
+           (of_groups.contains(counts) || adds_up(by_name[arm.name]))))
         totals_.mark(i);
     }
   }

@@ -18,6 +18,24 @@ inline Table arms_table(const std::vector<ArmSummary>& arms) {
   return table;
 }
 
+/// The Fisher information on the square of how far the arms' means differ, as a share of their
+/// level.
+inline double evidence_of_spread(const std::vector<ArmSummary>& arms) {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  double pairs = 0;
+  for (const auto& [name, observations, mean, sd] : arms) {
+    count += observations;
+    sum += observations * mean;
+    squares += observations * sd * sd;
+    pairs += observations * (observations - 1);
+  }
+  if (sum == 0 || pairs == 0 || arms.size() == 1) return 0;
+  const double signal = sum / count * sum / squares;
+  return pairs * signal * signal * (1 - 1 / static_cast<double>(arms.size())) / 2;
+}
+
 /// A warning if the observations are too few to tell the best arm from the others.
 inline std::optional<std::string> doubt_about_best(const std::vector<ArmSummary>& arms,
                                                    const Rewards& range, bool minimise) {

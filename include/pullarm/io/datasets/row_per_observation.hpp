@@ -1,7 +1,7 @@
 // Tables with a row for each observation, or for each reward that an arm paid with its count.
 #pragma once
-#include <pullarm/io/datasets/arms_table.hpp>
 #include <pullarm/io/datasets/group_column.hpp>
+#include <pullarm/io/datasets/screening.hpp>
 
 namespace pullarm::io::detail {
 
@@ -36,47 +36,6 @@ inline void refuse_unused_counts(const RowReader& table, const std::vector<std::
           "{}, and if not `ignore_columns`",
           in_quotes(heading), in_quotes(table.option_name(column))));
     }
-  }
-}
-
-/// Drops arms that are labelled as totals and add up another arm, or all the others, and lists
-/// the first few.
-inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& dropped) {
-  std::vector<double> sums(counts.arms.size());
-  std::vector<std::pair<double, double>> parts{
-      {0, 0}};  // A sum and its observations; first of all.
-  std::vector<std::size_t> suspects;
-  for (std::size_t arm = 0; arm < sums.size(); ++arm) {
-    for (const auto& [value, count] : counts.arms[arm]) sums[arm] += value * count;
-    if (total_label(counts.names[arm]) != TotalLabel::none) {
-      if (suspects.size() < 1000) suspects.push_back(arm);
-    } else {
-      parts[0] = {parts[0].first + sums[arm], parts[0].second + counts.observations(arm)};
-      parts.emplace_back(sums[arm], counts.observations(arm));
-    }
-  }
-  for (auto arm = suspects.rbegin(); arm != suspects.rend(); ++arm) {
-    const std::string& name = counts.names[*arm];
-    const double sum = sums[*arm];
-    const double observations = counts.observations(*arm);
-    const bool adds_up = std::any_of(parts.begin(), parts.end(), [&](const auto& part) {
-      const auto is_near = [&](double value) {
-        return std::abs(value - sum) <= 1e-6 * std::abs(sum);
-      };
-      if (observations == 1 && part.second > 1) {
-        return names_an_average(name) ? is_near(part.first / part.second)
-                                      : std::abs(sum) > 1 && is_near(part.first);
-      }
-      // Counted rows repeat all the arms' counts, by reward or in one row.
-      const bool in_one_row =
-          counts.arms[*arm].size() == 1 && total_label(name) == TotalLabel::plain;
-      return &part == parts.data() && parts.size() > 2 && observations == part.second &&
-             (in_one_row || is_near(part.first));
-    });
-    if (!adds_up) continue;
-    if (dropped.size() < 10) dropped.push_back(in_quotes(counts.names[*arm]));
-    counts.arms.erase(counts.arms.begin() + static_cast<std::ptrdiff_t>(*arm));
-    counts.names.erase(counts.names.begin() + static_cast<std::ptrdiff_t>(*arm));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <pullarm/io/csv/labels.hpp>
 #include <pullarm/io/datasets/arms_table.hpp>
+#include <set>
 
 namespace pullarm::io::detail {
 
@@ -16,7 +17,8 @@ inline void note_doubtful_names(const std::vector<std::string>& names, std::stri
   bool noted = !rows_share_names;
   for (const std::string& name : names) {
     const bool doubtful =
-        total_label(name) == TotalLabel::plain || is_word(name, {"na", "nan", "null"});
+        total_label(name) >= (kind == "arm" ? TotalLabel::plain : TotalLabel::possible) ||
+        is_word(name, {"na", "nan", "null"});
     if (doubtful && notes.size() < 10)
       notes.push_back(
           fmt::format("{} is read as {} {}.", in_quotes(name), kind == "arm" ? "an" : "a", kind));
@@ -29,17 +31,67 @@ inline void note_doubtful_names(const std::vector<std::string>& names, std::stri
   }
 }
 
-/// One that is labelled as a total and has as many observations as all the others.
-inline void drop_total_group(GroupedTable& read) {
-  double all = 0;
-  for (const ArmsTable& group : read.groups) all += group.observations();
-  const auto total =
-      std::find_if(read.groups.begin(), read.groups.end(), [&](const ArmsTable& own) {
-        return total_label(own.group) != TotalLabel::none && 2 * own.observations() == all;
-      });
-  if (total == read.groups.end() || read.groups.size() < 3) return;
-  read.notes.push_back("A total, not a group: " + in_quotes(total->group) + ".");
-  read.groups.erase(total);
+/// Drops arms that are labelled as totals and add up another arm, or all the others, and lists
+/// the first few.
+inline void drop_total_arms(RewardCounts& counts, std::vector<std::string>& dropped) {
+  std::vector<double> sums(counts.arms.size());
+  std::vector<std::pair<double, double>> parts{
+      {0, 0}};  // A sum and its observations; first of all.
+  std::vector<std::size_t> suspects;
+  for (std::size_t arm = 0; arm < sums.size(); ++arm) {
+    for (const auto& [value, count] : counts.arms[arm]) sums[arm] += value * count;
+    if (total_label(counts.names[arm]) != TotalLabel::none) {
+      if (suspects.size() < 1000) suspects.push_back(arm);
+    } else {
+      parts[0] = {parts[0].first + sums[arm], parts[0].second + counts.observations(arm)};
+      parts.emplace_back(sums[arm], counts.observations(arm));
+    }
+  }
+  for (auto arm = suspects.rbegin(); arm != suspects.rend(); ++arm) {
+    const std::string& name = counts.names[*arm];
+    const double sum = sums[*arm];
+    const double observations = counts.observations(*arm);
+    const bool adds_up = std::any_of(parts.begin(), parts.end(), [&](const auto& part) {
+      const auto is_near = [&](double value) {
+        return std::abs(value - sum) <= 1e-6 * std::abs(sum);
+      };
+      if (observations == 1 && part.second > 1) {
+        return names_an_average(name) ? is_near(part.first / part.second)
+                                      : std::abs(sum) > 1 && is_near(part.first);
+      }
+      // Counted rows repeat all the arms' counts, by reward or in one row.
+      const bool in_one_row =
+          counts.arms[*arm].size() == 1 && total_label(name) == TotalLabel::plain;
+      return &part == parts.data() && parts.size() > 2 && observations == part.second &&
+             (in_one_row || is_near(part.first));
+    });
+    if (!adds_up) continue;
+    if (dropped.size() < 10) dropped.push_back(in_quotes(counts.names[*arm]));
+    counts.arms.erase(counts.arms.begin() + static_cast<std::ptrdiff_t>(*arm));
+    counts.names.erase(counts.names.begin() + static_cast<std::ptrdiff_t>(*arm));
+  }
+}
+
+/// Judged as if each group were one arm.
+inline void drop_total_groups(GroupedTable& read) {
+  const auto is_labelled = [](const ArmsTable& own) {
+    return total_label(own.group) != TotalLabel::none;
+  };
+  if (std::none_of(read.groups.begin(), read.groups.end(), is_labelled)) return;
+  RewardCounts wholes;
+  for (const ArmsTable& group : read.groups) {
+    std::vector<Outcome>& whole = wholes.arms.emplace_back();
+    for (const auto& outcomes : group.counts.arms)
+      whole.insert(whole.end(), outcomes.begin(), outcomes.end());
+    for (const ArmSummary& arm : group.summaries) whole.push_back({arm.mean, arm.observations});
+    wholes.names.push_back(group.group);
+  }
+  std::vector<std::string> dropped;
+  drop_total_arms(wholes, dropped);
+  if (dropped.empty()) return;
+  const std::set<std::string> kept(wholes.names.begin(), wholes.names.end());
+  std::erase_if(read.groups, [&](const ArmsTable& group) { return !kept.contains(group.group); });
+  read.notes.push_back("Totals, not groups: " + join(dropped, ", ") + ".");
 }
 
 inline void drop_thin_arms(GroupedTable& table, std::string_view source, std::uint64_t least) {
