@@ -1,5 +1,6 @@
 // Arms redrawn under a prior that is learnt from the table.
 #include <boost/random/binomial_distribution.hpp>
+#include <map>
 
 #include "support/built_in.hpp"
 #include "support/checks.hpp"
@@ -73,6 +74,7 @@ TEST_CASE("over 500 made-up tests the total gain is the true one" * doctest::tes
       gains_where([](Size, Size arm, double) { return arm == 0 ? 1.5 : 1; }),
       gains_where([](Size, Size arm, double) { return arm == 0 ? 0.4 : 1; }),
       gains_where([](Size, Size arm, double) { return arm == 0 ? 2 : 1; }, 0),
+      gains_where([](Size, Size arm, double) { return 1 + 0.3 * static_cast<double>(arm); }, 0),
       gains_where([](Size, Size, double z) { return std::exp(0.25 * z); }, 0)};
   for (const auto& [truth, resampled] : cases) {
     CHECK(truth > 3);
@@ -123,7 +125,7 @@ TEST_CASE("the logarithm of the beta function is the library's") {
 }
 
 TEST_CASE("a group's fit is the plain integral of its likelihood") {
-  using detail::Outliers;
+  using detail::Pattern;
   const std::vector<detail::Shapes<>> arms{{30, 970}, {38, 962}, {71, 929}, {25, 475}};
   const auto chance = [](const detail::Shapes<>& arm, double log_odds, double spread) {
     const double mean = 1 / (1 + std::exp(-log_odds));
@@ -133,27 +135,53 @@ TEST_CASE("a group's fit is the plain integral of its likelihood") {
                     std::lgamma(a + b + arm.total()) - std::lgamma(a) - std::lgamma(b) +
                     std::lgamma(a + b) + 150);
   };
-  for (const Outliers kind :
-       {Outliers::none, Outliers::about_one, Outliers::one_above, Outliers::one_below}) {
+  for (const Pattern kind :
+       {Pattern::spread, Pattern::outliers, Pattern::one_above, Pattern::one_below}) {
     double mass = 0;
     for (int step = 0; step < 6000; ++step) {
       const double x = -6 + step * 0.001;
       double product = 1;
       double any_one = 0;
       for (const detail::Shapes<>& arm : arms) {
-        const double shift = kind == Outliers::one_above ? 0.5 : -0.5;
-        product *= kind == Outliers::none ? chance(arm, x, 0.5)
-                   : kind == Outliers::about_one
+        const double shift = kind == Pattern::one_above ? 0.5 : -0.5;
+        product *= kind == Pattern::spread ? chance(arm, x, 0.5)
+                   : kind == Pattern::outliers
                        ? 0.8 * chance(arm, x, 0.5 / 8) + 0.2 * chance(arm, x, 0.5)
                        : chance(arm, x, 0.5 / 32);
         any_one += chance(arm, x + shift, 0.5 / 4) / chance(arm, x, 0.5 / 32) / 4;
       }
-      mass +=
-          0.001 * product * (kind >= Outliers::one_above ? any_one : 1) / (2 + 2 * std::cosh(x));
+      mass += 0.001 * product * (kind >= Pattern::one_above ? any_one : 1) / (2 + 2 * std::cosh(x));
     }
     CHECK(std::abs(detail::fit_group(arms, {0.5, kind}, {1, 1}, 0.05).log_likelihood -
                    (std::log(mass) - 600)) < 0.05);
   }
+}
+
+TEST_CASE("a ladder's likelihood and its draws are those of all the orders, one by one") {
+  const std::vector<detail::Shapes<>> arms{{30, 970}, {38, 962}, {45, 955}};
+  const detail::Hypothesis hypothesis{0.15, detail::Pattern::ladder};
+  const detail::Ladder<double> ladder(arms, hypothesis, -3.2);
+  std::map<std::vector<std::size_t>, double> drawn;
+  Engine engine(1);
+  std::vector<std::size_t> order(3);
+  for (int draw = 0; draw < 20'000; ++draw) {
+    ladder.draw([&] { return engine.uniform(); },
+                [&](std::size_t arm, std::size_t rung) { order[arm] = rung; });
+    drawn[order] += 1;
+  }
+  std::vector<double> counts;
+  std::vector<double> chances;
+  for (const auto& [rungs, count] : drawn) {
+    double logs = -ladder.log_likelihood();
+    for (std::size_t arm = 0; arm < 3; ++arm)
+      logs += detail::RateLaw(0.15 / 8, -3.2 + 0.15 * (static_cast<double>(rungs[arm]) - 1))
+                  .log_likelihood(arms[arm]);
+    counts.push_back(count);
+    chances.push_back(std::exp(logs) / 6);
+  }
+  REQUIRE(counts.size() == 6);
+  CHECK(std::accumulate(chances.begin(), chances.end(), 0.0) == Approx(1));
+  check_fit(counts, chances);
 }
 
 TEST_CASE("arms that plainly differ keep their own means, and their standard errors") {

@@ -3,36 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <pullarm/numeric/batch.hpp>
-#include <pullarm/statistics/beta_binomial.hpp>
+#include <pullarm/statistics/hypothesis.hpp>
 #include <span>
 
 namespace pullarm::detail {
-
-/// Which arms stand out from the rest.
-enum class Outliers : std::uint8_t { none, about_one, one_above, one_below };
-
-struct Hypothesis {
-  double size;  ///< In log odds: the spread of the rates, or how far an outlier stands out.
-  Outliers outliers;
-
-  bool has_just_one() const { return outliers >= Outliers::one_above; }
-  double usual_spread() const {
-    return size / (outliers == Outliers::none ? 1 : has_just_one() ? 32 : 8);
-  }
-  double outlier_spread() const { return has_just_one() ? size / 4 : size; }
-  double outlier_shift() const {
-    return !has_just_one() ? 0 : outliers == Outliers::one_above ? size : -size;
-  }
-
-  template <Number Real>
-  RateLaw<Real> usual(const Real& centre) const {
-    return {usual_spread(), centre};
-  }
-  template <Number Real>
-  RateLaw<Real> outlier(const Real& centre) const {
-    return {outlier_spread(), centre + outlier_shift()};
-  }
-};
 
 struct Fit {
   double log_likelihood;
@@ -63,7 +37,7 @@ PULLARM_ON_USE Fit guess_centre(std::span<const Shapes<>> arms, const Hypothesis
       if (&arm == furthest) {
         moved = std::exp(-hypothesis.outlier_shift());
         weight = weight_of(arm, hypothesis.outlier_spread()) * std::min(1 / moved, 1.0);
-      } else if (hypothesis.outliers == Outliers::about_one) {
+      } else if (hypothesis.pattern == Pattern::outliers) {
         const double less = weight_of(arm, hypothesis.outlier_spread());
         const double gap = (arm.mean() - centre) * (arm.mean() - centre) / (2 * room);
         const double against = static_cast<double>(arms.size()) * std::sqrt(weight / less) *
@@ -74,7 +48,16 @@ PULLARM_ON_USE Fit guess_centre(std::span<const Shapes<>> arms, const Hypothesis
       pooled = {pooled.a + weight * arm.a * moved, pooled.b + weight * arm.b};
     }
   }
-  return {0, std::log(pooled.a / pooled.b), std::sqrt(1 / pooled.a + 1 / pooled.b)};
+  double centre = std::log(pooled.a / pooled.b);
+  // A ladder's centre is that of its log odds.
+  if (hypothesis.pattern == Pattern::ladder) {
+    double mean = 0;
+    for (std::size_t rung = 0; rung < arms.size(); ++rung)
+      mean += hypothesis.rung(rung, arms.size(), centre).shapes().mean() /
+              static_cast<double>(arms.size());
+    centre -= std::log(mean / (1 - mean)) - centre;
+  }
+  return {0, centre, std::sqrt(1 / pooled.a + 1 / pooled.b)};
 }
 
 template <Number Real>
@@ -92,11 +75,13 @@ PULLARM_NOINLINE PULLARM_FLATTEN Real log_posterior(std::span<const Shapes<>> ar
   const auto count = static_cast<double>(arms.size());
   const double log_count = std::log(count);
   Real sum = prior.a * centre - prior.total() * math::log(1.0 + math::exp(centre));
+  if (hypothesis.pattern == Pattern::ladder)
+    return sum + Ladder<Real>(arms, hypothesis, centre).log_likelihood();
   Real for_any(-1e300);
   for (const Shapes<>& arm : arms) {
     const Real own = usual.log_likelihood(arm);
     sum += own;
-    if (hypothesis.outliers == Outliers::none) continue;
+    if (hypothesis.pattern == Pattern::spread) continue;
     // The odds are 1 to `count` on each arm, or with just one outlier, each has that share.
     const Real for_it = outlier.log_likelihood(arm) - own - log_count;
     if (hypothesis.has_just_one()) {
@@ -105,7 +90,7 @@ PULLARM_NOINLINE PULLARM_FLATTEN Real log_posterior(std::span<const Shapes<>> ar
       sum += log_of_sum(Real(0.0), for_it);
     }
   }
-  if (hypothesis.outliers == Outliers::about_one) return sum - count * std::log1p(1 / count);
+  if (hypothesis.pattern == Pattern::outliers) return sum - count * std::log1p(1 / count);
   return hypothesis.has_just_one() ? sum + for_any : sum;
 }
 

@@ -38,34 +38,50 @@ struct RatePosterior {
       ++chosen;
     const double centre =
         chosen->fit.centre + chosen->fit.centre_sd * normal_quantile(engine.uniform());
-    const Hypothesis& hypothesis = chosen->hypothesis;
-    const RateLaw<double> usual = hypothesis.usual(centre);
-    const RateLaw<double> outlier = hypothesis.outlier(centre);
-    const auto log_odds_on = [&](const Shapes<>& arm) {
-      return outlier.log_likelihood(capped(arm)) - usual.log_likelihood(capped(arm));
-    };
-    // Gumbel noise picks one in proportion to its odds.
-    const Shapes<>* the_one = nullptr;
-    double highest = -infinity;
-    for (std::size_t arm = 0; hypothesis.has_just_one() && arm < arms.size(); ++arm) {
-      const double noisy = log_odds_on(arms[arm]) - std::log(-std::log(engine.uniform()));
-      if (noisy > highest) highest = noisy, the_one = &arms[arm];
-    }
+    const std::vector<Shapes<>> priors = draw_priors(chosen->hypothesis, centre, engine);
     const std::uint64_t seed = engine();
     std::vector<DrawnRate> rates;
     rates.reserve(arms.size());
     for (const Shapes<>& arm : arms) {
-      const bool stands_out = hypothesis.outliers != Outliers::about_one
-                                  ? &arm == the_one
-                                  : engine.uniform() * (1 + static_cast<double>(arms.size()) *
-                                                                std::exp(-log_odds_on(arm))) <
-                                        1;
-      const Shapes<>& prior = (stands_out ? outlier : usual).shapes();
+      const Shapes<>& prior = priors[rates.size()];
       const auto random = Stream<double>::at(seed, 0, Purpose::instance, 0, rates.size());
       rates.push_back({beta_draw(prior.a + arm.a, prior.b + arm.b, Draws<double>::from(random)),
                        prior.total() / (prior.total() + arm.total())});
     }
     return rates;
+  }
+
+  /// Each arm's law, by the part that it is drawn to play in the pattern.
+  PULLARM_ON_USE std::vector<Shapes<>> draw_priors(const Hypothesis& hypothesis, double centre,
+                                                   Engine& engine) const {
+    const RateLaw<double> usual = hypothesis.usual(centre);
+    std::vector<Shapes<>> priors(arms.size(), usual.shapes());
+    if (hypothesis.pattern == Pattern::spread) return priors;
+    std::vector<Shapes<>> counts(arms.size());
+    std::transform(arms.begin(), arms.end(), counts.begin(), capped);
+    if (hypothesis.pattern == Pattern::ladder) {
+      Ladder<double>(counts, hypothesis, centre)
+          .draw([&] { return engine.uniform(); },
+                [&](std::size_t arm, std::size_t rung) {
+                  priors[arm] = hypothesis.rung(rung, arms.size(), centre).shapes();
+                });
+      return priors;
+    }
+    const RateLaw<double> outlier = hypothesis.outlier(centre);
+    std::pair<double, std::size_t> the_one{-infinity, 0};
+    for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+      const double log_odds =
+          outlier.log_likelihood(counts[arm]) - usual.log_likelihood(counts[arm]);
+      const double uniform = engine.uniform();
+      if (hypothesis.has_just_one()) {
+        // Gumbel noise picks one in proportion to its odds.
+        the_one = std::max(the_one, {log_odds - std::log(-std::log(uniform)), arm});
+      } else if (uniform * (1 + static_cast<double>(arms.size()) * std::exp(-log_odds)) < 1) {
+        priors[arm] = outlier.shapes();
+      }
+    }
+    if (hypothesis.has_just_one()) priors[the_one.second] = outlier.shapes();
+    return priors;
   }
 };
 
@@ -91,17 +107,20 @@ PULLARM_ON_USE std::vector<double> spreads_for(std::span<const RatePosterior> gr
 PULLARM_ON_USE std::vector<RatePosterior::Case> fit_all(std::vector<Shapes<>> arms,
                                                         const std::vector<double>& spreads,
                                                         const Shapes<>& prior,
-                                                        std::initializer_list<Outliers> kinds) {
+                                                        std::initializer_list<Pattern> kinds) {
   for (Shapes<>& arm : arms) arm = capped(arm);
   const auto smoothed = [](const Shapes<>& arm) { return (arm.a + 0.5) / (arm.total() + 1); };
   std::vector<double> rates(arms.size());
   std::transform(arms.begin(), arms.end(), rates.begin(), smoothed);
   const auto median = rates.begin() + std::ssize(rates) / 2;
   std::nth_element(rates.begin(), median, rates.end());
+  const bool has_ladder =
+      arms.size() >= Ladder<double>::fewest && arms.size() <= Ladder<double>::most;
   std::vector<RatePosterior::Case> cases;
   for (const double spread : spreads) {
-    for (const Outliers outliers : kinds) {
-      const Hypothesis hypothesis{spread, outliers};
+    for (const Pattern pattern : kinds) {
+      const Hypothesis hypothesis{
+          spread, pattern == Pattern::ladder && !has_ladder ? Pattern::spread : pattern};
       cases.push_back({hypothesis, fit_group(arms, hypothesis, prior, *median), 0});
     }
   }
@@ -122,7 +141,7 @@ PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups) 
     for (const Shapes<>& arm : group.arms) total = {total.a + arm.a, total.b + arm.b};
   }
   const auto cases = fit_all(std::move(totals), {widest_spread, 3, 2.4, 2, 1.7, 1.4, 1.2, 1},
-                             uniform, {Outliers::none});
+                             uniform, {Pattern::spread});
   const auto weakest = std::find_if(cases.begin(), cases.end(),
                                     [](const auto& own) { return own.chance > std::exp(-2.0); });
   if (weakest == cases.end()) return uniform;
@@ -159,9 +178,9 @@ PULLARM_ON_USE void learn_posteriors(std::span<RatePosterior> groups, bool relat
   const std::vector<double> spreads = spreads_for(groups);
   const Shapes<> centres = related ? prior_of_centres(groups) : Shapes<>{1, 1};
   for (RatePosterior& group : groups)
-    group.cases =
-        fit_all(group.arms, spreads, centres,
-                {Outliers::none, Outliers::about_one, Outliers::one_above, Outliers::one_below});
+    group.cases = fit_all(group.arms, spreads, centres,
+                          {Pattern::spread, Pattern::outliers, Pattern::one_above,
+                           Pattern::one_below, Pattern::ladder});
   const std::vector<double> weights = groups_by_hypothesis(groups);
   const double even = 1 / static_cast<double>(weights.size());
   for (RatePosterior& group : groups) {
