@@ -89,7 +89,7 @@ struct Cpu {
     const std::size_t in_flight = delivery.is_late() ? delivery.in_flight(plan.horizon()) : 0;
     // A window's rows and a queue's are read in order, so they weigh less on the cache than arms
     // do.
-    plan.rows = arms.count + arms.values_a_run / 64 + window / 64 + in_flight / (in_step ? 64 : 16);
+    plan.rows = arms.count + arms.values_a_run / 64 + window / 64 + in_flight / (in_step ? 64 : 3);
     plan.bytes_a_run = arms.count * (detail::world_bytes_an_arm + 2 * row_bytes) +
                        2 * window * row_bytes + arms.own_bytes_a_run() +
                        in_flight * (in_step ? 28 : 128);

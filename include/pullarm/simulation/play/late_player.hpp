@@ -55,7 +55,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
         in_step_(delivery.is_in_step(forgets)),
         awaits_(!unreported_ && !delivery.ignore_outstanding &&
                 (Spreads<Rule> || !StartsFromPrior<Rule> || has_pool<Rule>)),
-        busiest_(unreported_ ? 0 : delivery.batch + 3),
+        busiest_(unreported_ ? 0 : delivery.batch + 2),
         top_(top),
         timetable_(delivery, horizon, group.seed(), order().runs()),
         tally_draws_(group.seed(), order().runs(), Purpose::tally),
@@ -222,7 +222,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   std::optional<double> unreported_;
   bool in_step_;
   bool awaits_;            ///< Whether outstanding choices can make any difference.
-  std::uint64_t busiest_;  ///< About the most rewards that any run gets at a handover.
+  std::uint64_t busiest_;  ///< About the most rows that change in any run at a handover.
   double top_;
   alignas(Real) std::array<double, lanes<Real>> least_;  ///< Of the rewards that have come.
   Timetable<Real> timetable_;
