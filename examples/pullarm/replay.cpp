@@ -27,9 +27,11 @@ void replay_log(const ReplayRequest& request, const Output& output) {
       parse_count("--seed", request.seed),
       require_count("--blocks", parse_count("--blocks", request.blocks), 0, 100'000),
       request.table.minimise};
-  const io::LoadedLog loaded =
-      for_option("--log", [&] { return io::read_log(request.log, reading); });
-  const CheckedLog log = for_option("--log", [&] { return CheckedLog(loaded.log); });
+  io::LoadedLog loaded;
+  const CheckedLog log = for_option("--log", [&] {
+    loaded = io::read_log(request.log, reading);
+    return CheckedLog(loaded.log);
+  });
 
   io::Table table{
       {"policy", "estimator", "value", "se", "matched", "ess", "low", "high", "horizon", "blocks"}};

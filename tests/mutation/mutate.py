@@ -42,12 +42,12 @@ subprocess.run(["cmake", "--build", work, "-j", str(os.cpu_count()), "--target",
 
 # The tests that are likeliest to notice go first, since a mutant's run ends at its first failure.
 FIRST = {"policies": "*formulas*", "random": "*random_test*,*arms_test*", "numeric": "*random_test*",
-         "statistics": "*agent_interval*",
-         "arms": "*worked*,*/arms_test*,*changing*,*pull_variants*", "replay": "*worked*,*replay*",
+         "statistics": "*agent_interval*,*resample*,*late_test*",
+         "arms": "*worked*,*resample*,*/arms_test*,*changing*,*pull_variants*", "replay": "*worked*,*replay*",
          "online": "*agent_outstanding*,*/agent_test*,*agent_merge*,*agent_file*,*agent_ledger*",
-         "engine": "*agent_outstanding*,*engine*,*promises*,*formulas*,*/agent_test*,*many_arms*,*changing*",
-         "io": "*table*,*replay*,*movielens*",
-         "simulation": "*worked*,*device*,*result_test*,*sweep*,*changing*,*own_policy*",
+         "engine": "*agent_outstanding*,*late_test*,*engine*,*promises*,*formulas*,*/agent_test*,*many_arms*,*changing*",
+         "io": "*table*,*groups*,*replay*,*movielens*",
+         "simulation": "*worked*,*late_test*,*groups*,*device*,*result_test*,*sweep*,*changing*,*own_policy*",
          "core": "*result_test*,*formulas*,*changing*"}
 
 

@@ -49,7 +49,7 @@ class RuleState {
         fixed_clock_(clock_of(rule, 1)),
         sums_(forgetting_of(rule), arms, horizon, storage),
         scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage) {
-    if constexpr (late) feedback_.resize(arms, CostlyRisingScore<Rule>);
+    PULLARM_ON_HOST(if constexpr (late) feedback_.resize(arms, CostlyRisingScore<Rule>));
   }
 
   /// For a new list of arms. Rows are only ever added.
@@ -198,7 +198,7 @@ class RuleState {
   /// A lone run does this when it chooses. Runs in lanes must be told to, before they choose.
   template <class Order>
   PULLARM_HOST_INLINE void refresh_stale(const Order& order) requires late {
-    if (lanes < PerRun >> 1 && awaits_pool()) return;
+    if (lanes<PerRun> != 1 && awaits_pool()) return;
     feedback_.take_stale([&] { refresh_all(order); },
                          [&](auto rows) PULLARM_INLINE_LAMBDA { refresh_at(order, rows); });
   }

@@ -15,9 +15,10 @@ namespace pullarm {
 PULLARM_ON_USE Plan plan_built_in(const BuiltInPolicy& policy,
                                   const std::shared_ptr<const AnyArms>& arms,
                                   const RunOptions& options) {
-  using detail::plan_in_part;
-  constexpr std::array parts{plan_in_part<0>, plan_in_part<1>, plan_in_part<2>, plan_in_part<3>};
-  static_assert(parts.size() == detail::built_in_parts);
+  constexpr auto parts = []<std::size_t... Part>(std::index_sequence<Part...>) {
+    return std::array{detail::plan_in_part<Part>...};
+  }
+  (std::make_index_sequence<detail::built_in_parts>());
   return parts[policy.type_index() % parts.size()](policy, arms, options);
 }
 

@@ -10,12 +10,17 @@ namespace pullarm::detail {
 
 struct Fit {
   double log_likelihood;
-  double centre, centre_sd;  ///< The posterior of its log odds.
+  Shapes<> centre;  ///< The Beta distribution with its posterior's mean and variance.
+};
+
+/// In log odds.
+struct Guess {
+  double centre, sd;
 };
 
 /// Roughly where the centre lies, from a mean weighted by precision that discounts outliers.
-PULLARM_ON_USE Fit guess_centre(std::span<const Shapes<>> arms, const Hypothesis& hypothesis,
-                                const Shapes<>& prior, double median) {
+PULLARM_ON_USE Guess guess_centre(std::span<const Shapes<>> arms, const Hypothesis& hypothesis,
+                                  const Shapes<>& prior, double median) {
   const auto lead = [&](const Shapes<>& arm) {
     return hypothesis.outlier_shift() * (arm.mean() - median) * std::sqrt(arm.total());
   };
@@ -57,7 +62,7 @@ PULLARM_ON_USE Fit guess_centre(std::span<const Shapes<>> arms, const Hypothesis
               static_cast<double>(arms.size());
     centre -= std::log(mean / (1 - mean)) - centre;
   }
-  return {0, centre, std::sqrt(1 / pooled.a + 1 / pooled.b)};
+  return {centre, std::sqrt(1 / pooled.a + 1 / pooled.b)};
 }
 
 template <Number Real>
@@ -98,9 +103,9 @@ PULLARM_NOINLINE PULLARM_FLATTEN Real log_posterior(std::span<const Shapes<>> ar
 PULLARM_ON_USE Fit fit_group(std::span<const Shapes<>> arms, const Hypothesis& hypothesis,
                              const Shapes<>& prior, double median) {
   constexpr std::size_t nodes = 16;
-  const Fit guess = guess_centre(arms, hypothesis, prior, median);
+  const Guess guess = guess_centre(arms, hypothesis, prior, median);
   double middle = guess.centre;
-  const double step = 0.6 * guess.centre_sd;
+  const double step = 0.6 * guess.sd;
   std::array<double, nodes> places{};
   std::array<double, nodes> logs{};
   std::size_t peak = 0;
@@ -117,16 +122,21 @@ PULLARM_ON_USE Fit fit_group(std::span<const Shapes<>> arms, const Hypothesis& h
   double mass = 0;
   double first = 0;
   double second = 0;
+  // From the nearer end, where a rate keeps its digits.
+  const double side = places[peak] > 0 ? 1 : -1;
+  const double at_peak = 1 / (1 + std::exp(side * places[peak]));
   for (std::size_t i = 0; i < nodes; ++i) {
     const double weight = std::exp(logs[i] - logs[peak]);
-    const double offset = places[i] - places[peak];
+    const double offset = 1 / (1 + std::exp(side * places[i])) - at_peak;
     mass += weight;
     first += weight * offset;
     second += weight * offset * offset;
   }
-  first /= mass;
-  return {logs[peak] + std::log(mass * step), places[peak] + first,
-          std::sqrt(std::max(second / mass - first * first, 0.0))};
+  const double mean = at_peak + first / mass;
+  const double variance = std::max((second - first * first / mass) / mass, 1e-20 * mean * mean);
+  const double total = std::max(mean * (1 - mean) / variance - 1, 0.1);
+  const Shapes<> near{total * mean, total * (1 - mean)};
+  return {logs[peak] + std::log(mass * step), side < 0 ? near : Shapes<>{near.b, near.a}};
 }
 
 }  // namespace pullarm::detail

@@ -36,8 +36,10 @@ struct RatePosterior {
     const Case* chosen = cases.data();
     for (double left = engine.uniform(); chosen != &cases.back() && (left -= chosen->chance) > 0;)
       ++chosen;
-    const double centre =
-        chosen->fit.centre + chosen->fit.centre_sd * normal_quantile(engine.uniform());
+    const auto [up, down] = log_gamma_pair(
+        GammaShape<double>::of(chosen->fit.centre.a), GammaShape<double>::of(chosen->fit.centre.b),
+        Draws<double>::from(Stream<double>::at(engine(), 0, Purpose::instance, 0, 0)));
+    const double centre = up - down;
     const std::vector<Shapes<>> priors = draw_priors(chosen->hypothesis, centre, engine);
     const std::uint64_t seed = engine();
     std::vector<DrawnRate> rates;
@@ -120,7 +122,8 @@ PULLARM_ON_USE std::vector<RatePosterior::Case> fit_all(std::vector<Shapes<>> ar
   for (const double spread : spreads) {
     for (const Pattern pattern : kinds) {
       const Hypothesis hypothesis{
-          spread, pattern == Pattern::ladder && !has_ladder ? Pattern::spread : pattern};
+          spread, arms.size() == 1 || (pattern == Pattern::ladder && !has_ladder) ? Pattern::spread
+                                                                                  : pattern};
       cases.push_back({hypothesis, fit_group(arms, hypothesis, prior, *median), 0});
     }
   }
@@ -145,7 +148,8 @@ PULLARM_ON_USE Shapes<> prior_of_centres(std::span<const RatePosterior> groups) 
   const auto weakest = std::find_if(cases.begin(), cases.end(),
                                     [](const auto& own) { return own.chance > std::exp(-2.0); });
   if (weakest == cases.end()) return uniform;
-  const Shapes<> shapes = weakest->hypothesis.usual(weakest->fit.centre).shapes();
+  const Shapes<> shapes =
+      weakest->hypothesis.usual(std::log(weakest->fit.centre.a / weakest->fit.centre.b)).shapes();
   return {std::max(shapes.a, 0.5), std::max(shapes.b, 0.5)};
 }
 
