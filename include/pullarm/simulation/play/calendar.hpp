@@ -2,6 +2,7 @@
 #pragma once
 #include <bit>
 #include <pullarm/engine/heap_array.hpp>
+#include <utility>
 
 namespace pullarm::detail {
 
