@@ -112,9 +112,18 @@ TEST_CASE("rare large purchases keep their level, and equal arms stay equal") {
     }
     CHECK(level == Approx(observed).scale(0).epsilon(0.05));
     // As observed, two arms differ by about three quarters of their level.
-    CHECK(gaps < 0.2 * observed);
+    CHECK(gaps < 0.2 * std::abs(observed));
   };
   check(PosteriorArms::of_groups(raw));
+  check(PosteriorGaussianArms::of_groups(summaries));
+  // The same as costs.
+  for (PosteriorGaussianArms::Observed& group : summaries) {
+    std::vector<GaussianArms::Arm> negated(4);
+    for (std::size_t arm = 0; arm < 4; ++arm)
+      negated[arm] = {-group.arms.mean(arm), group.arms.sd(arm)};
+    group.arms = GaussianArms(negated);
+  }
+  observed = -observed;
   check(PosteriorGaussianArms::of_groups(summaries));
 }
 

@@ -7,7 +7,7 @@
 namespace pullarm {
 
 /// The means are given a range that is far wider than they are. In its middle a Beta distribution
-/// is as good as normal, and at its lower end it is skewed as spend is.
+/// is as good as normal, and at its ends it is skewed as spend and costs are.
 class PosteriorGaussianArms {
  public:
   struct Observed {
@@ -19,8 +19,9 @@ class PosteriorGaussianArms {
       const std::vector<Observed>& groups) {
     std::vector<PosteriorGaussianArms> all;
     for (const Observed& group : groups) all.push_back(PosteriorGaussianArms(group));
-    const bool skewed = looks_like_spend(groups);
-    const double unit = share_ranges(all, skewed);
+    const bool costs = looks_like_spend(groups, -1);
+    const bool skewed = costs || looks_like_spend(groups, 1);
+    const double unit = share_ranges(all, skewed, costs);
     std::vector<detail::GroupOfSamples> samples;
     for (const PosteriorGaussianArms& group : all) samples.push_back(group.samples(skewed, unit));
     std::vector<detail::RatePosterior> posteriors = detail::effective_counts(samples);
@@ -58,15 +59,15 @@ class PosteriorGaussianArms {
     width_ = std::max(20 * std::max(most - least, rewards().sigma()), limits::least_span);
   }
 
-  /// Many means, none of them negative, though the rewards vary by more than their size.
-  static bool looks_like_spend(const std::vector<Observed>& groups) {
+  /// Times `sign`, many means and none negative, though the rewards vary by more than their size.
+  static bool looks_like_spend(const std::vector<Observed>& groups, double sign) {
     std::size_t count = 0;
     double excess = 0;
     for (const auto& [arms, counts] : groups) {
       count += arms.size();
       for (std::size_t arm = 0; arm < arms.size(); ++arm) {
-        if (arms.mean(arm) < 0) return false;
-        excess += arms.sd(arm) - arms.mean(arm);
+        if (sign * arms.mean(arm) < 0) return false;
+        excess += arms.sd(arm) - sign * arms.mean(arm);
       }
     }
     return count >= 20 && excess > 0;
@@ -74,16 +75,19 @@ class PosteriorGaussianArms {
 
   /// Groups on like scales get one width, so that it carries none of their noise. Returns the
   /// widest.
-  PULLARM_ON_USE static double share_ranges(std::vector<PosteriorGaussianArms>& all,
-                                            bool from_zero) {
+  PULLARM_ON_USE static double share_ranges(std::vector<PosteriorGaussianArms>& all, bool from_zero,
+                                            bool downward) {
     std::vector<double> widths;
     for (const PosteriorGaussianArms& group : all)
-      widths.push_back(group.width_ + (from_zero ? 20 * group.origin_ : 0));
+      widths.push_back(group.width_ + (from_zero ? 20 * std::abs(group.origin_) : 0));
     std::sort(widths.begin(), widths.end());
     const double usual = widths.at(widths.size() / 2);
     for (PosteriorGaussianArms& group : all) {
       if (group.width_ > usual / 4 && group.width_ < 4 * usual) group.width_ = usual;
-      if (from_zero) group.origin_ = group.origin_rate_ = 0, group.width_ = widths.back();
+      if (!from_zero) continue;
+      group.origin_ = 0;
+      group.origin_rate_ = downward ? 1 : 0;
+      group.width_ = widths.back();
     }
     return widths.back();
   }
@@ -98,8 +102,9 @@ class PosteriorGaussianArms {
     }
     // Rewards that are never negative have at least about this kurtosis.
     const auto [count, mean, variance] = detail::pooled(group.arms);
-    if (skewed && mean > 0)
-      group.kurtosis = std::max(std::min(2 * variance / (mean * mean), count), 3.0);
+    const double level = std::abs(mean - origin_rate_);
+    if (skewed && level > 0)
+      group.kurtosis = std::max(std::min(2 * variance / (level * level), count), 3.0);
     return group;
   }
 
