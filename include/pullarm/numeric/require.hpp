@@ -63,6 +63,12 @@ inline double require_non_negative(std::string_view name, double value) {
   return require_within(name, value, 0, limits::reward);
 }
 
+inline double require_confidence(std::string_view name, double value) {
+  if (!(value >= 0.5 && value <= 1 - 1e-12))
+    refuse(name, "at least 0.5 and below 1, such as 0.95", to_text(value));
+  return value;
+}
+
 inline double require_finite(std::string_view name, double value) {
   if (std::abs(value) <= limits::reward) return value;
   refuse(name, "a finite number, at most 1e100 in magnitude", to_text(value));
