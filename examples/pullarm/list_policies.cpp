@@ -23,7 +23,7 @@ void list_policies(const Output& output) {
   output.out
       << "\nWrite name:key=value,key=value. A [key] is unset, and follows from the problem.\n"
          "For changing arms, add window=ROUNDS, discount=FACTOR or restart=CHANGE to any policy\n"
-         "but etc, uniform and fixed.\n"
+         "but etc, uniform, fixed and those that identify.\n"
          "t is the round, n the horizon, K the number of arms, T an arm's pulls and B the rewards' "
          "span.\n";
 }

@@ -227,7 +227,7 @@ TEST_CASE("arms come and go with stable ids") {
     CHECK(agent.arm(1).mean == kept.mean);
     const std::vector<double> counts = counts_of(play(agent, arms, 3000), 4);
     CHECK(counts[0] == 0);
-    CHECK(counts[3] > (policy == "uniform" ? 800 : 1500));
+    CHECK(counts[3] > (policy == "uniform" || parse_policy(policy).identifies() ? 800 : 1500));
   }
 }
 

@@ -112,7 +112,7 @@ TEST_CASE("no policy starves an arm on rewards that are all equal, wherever they
 
 TEST_CASE("every policy that learns finds the better arm, at the range's ends and near 1e9") {
   for (const std::string& policy : every_policy()) {
-    if (policy == "fixed" || policy == "uniform") continue;
+    if (policy == "fixed" || policy == "uniform" || parse_policy(policy).identifies()) continue;
     for (const double low : {0.0, -7.0, 1e9}) {
       // The paper's weighted averages measure from 0, so all negative means look alike to them.
       if (policy.starts_with("qu-wa-") && low < 0) continue;

@@ -23,7 +23,7 @@ struct ScalarUcb {
   static Rule bind(const Problem& problem) { return {problem.span()}; }
 };
 
-struct RoundRobin {
+struct OwnTurns {
   struct Rule {
     std::size_t arms;
     std::size_t updates = 0;
@@ -85,11 +85,11 @@ TEST_CASE("a policy written for double alone makes the built-in's choices, also 
 }
 
 TEST_CASE("a policy with its own state starts afresh in each run") {
-  const Result result = Simulator{RoundRobin{}, ScalarCoins{}}.run({.horizon = 100, .runs = 50});
+  const Result result = Simulator{OwnTurns{}, ScalarCoins{}}.run({.horizon = 100, .runs = 50});
   CHECK(result.regret().mean == 25);
   CHECK(result.regret().sd == 0);
   CHECK(result.mean_pulls() == std::vector<double>{50, 50});
-  CHECK_REFUSED((Simulator{RoundRobin{1}, ScalarCoins{}}.run({.horizon = 9})), "select() returns");
+  CHECK_REFUSED((Simulator{OwnTurns{1}, ScalarCoins{}}.run({.horizon = 9})), "select() returns");
 }
 
 TEST_CASE("a policy with its own state has the real arms, and each run's order for its ties") {
@@ -120,7 +120,7 @@ TEST_CASE("a score of NaN is an error, not a starved arm") {
 
 TEST_CASE("users' and built-in policies are compared in one study, with paired differences") {
   Study study{ScalarCoins{}};
-  const Ranking ranking = study.add("turns", RoundRobin{}).add("ucb", Ucb1{}).run({.horizon = 400});
+  const Ranking ranking = study.add("turns", OwnTurns{}).add("ucb", Ucb1{}).run({.horizon = 400});
   const std::vector<Placing> placings = ranking.placings();
   CHECK(placings[0].entry->label == "ucb");
   CHECK_FALSE(placings[0].behind);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <pullarm/core/limits.hpp>
+#include <pullarm/statistics/interval.hpp>
 #include <vector>
 
 namespace pullarm {
@@ -35,6 +36,11 @@ class Rewards {
   double high() const { return high_; }
   double sigma() const { return sigma_; }
   std::size_t levels() const { return levels_; }
+
+  Scale scale() const {
+    if (bounded()) return {.range = {low_, high_}};
+    return {.sigma = known() ? sigma_ : infinity};
+  }
 
   /// B: the width of the range, or twice the noise scale; 1 where that is zero.
   PULLARM_NOINLINE double span() const {
@@ -71,11 +77,20 @@ class Rewards {
   std::size_t levels_ = 0;
 };
 
+/// What a stopping rule asks of a run.
+struct Goal {
+  std::optional<double> confidence{};
+  double tolerance = 0;      ///< An arm this near the best is no error.
+  std::uint64_t budget = 0;  ///< If not 0, the run ends after so many pulls, and at no other time.
+  bool heuristic = false;    ///< The evidence needed is the same for every pair of arms.
+};
+
 struct Problem {
   std::size_t arms = 0;
   std::optional<std::uint64_t> horizon{};
   Rewards rewards{};
   std::vector<std::string> names{};  ///< By arm id; empty if the arms have none.
+  Goal goal{};
 
   /// B, unless the policy overrides it.
   double span(const std::optional<double>& instead = {}) const {

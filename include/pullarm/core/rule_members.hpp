@@ -26,8 +26,11 @@ PULLARM_DETECT_MEMBER(clock_term)
 PULLARM_DETECT_MEMBER(exploration)
 PULLARM_DETECT_MEMBER(forgetting)
 PULLARM_DETECT_MEMBER(ignores_clock)
+PULLARM_DETECT_MEMBER(may_stop)
 PULLARM_DETECT_MEMBER(perturbed_score)
 PULLARM_DETECT_MEMBER(pool)
+PULLARM_DETECT_MEMBER(pulls_planned)
+PULLARM_DETECT_MEMBER(recommend)
 PULLARM_DETECT_MEMBER(revision)
 PULLARM_DETECT_MEMBER(round_terms)
 PULLARM_DETECT_MEMBER(sampled_score)
@@ -54,6 +57,19 @@ template <class Rule>
 concept IgnoresRewards = Rule::ignores_rewards;
 template <class Rule>
 concept DependsOnOrder = Rule::depends_on_order;
+/// It samples to find the best arm, not to earn.
+template <class Rule>
+concept Identifies = Rule::identifies;
+
+/// The length of a schedule at whose end only the most pulled arms are left, or 0 if it has none.
+template <class Rule>
+std::uint64_t pulls_planned_by(const Rule& rule) {
+  if constexpr (has_pulls_planned<Rule>) {
+    return rule.pulls_planned();
+  } else {
+    return 0;
+  }
+}
 
 /// A rule raises its `revision` when its choices change, so that stored runs are told apart.
 template <class Rule>

@@ -11,6 +11,12 @@
 #include <pullarm/policies/exp3_ix.hpp>
 #include <pullarm/policies/fixed.hpp>
 #include <pullarm/policies/forgetful.hpp>
+#include <pullarm/policies/identification/lucb.hpp>
+#include <pullarm/policies/identification/round_robin.hpp>
+#include <pullarm/policies/identification/sequential_halving.hpp>
+#include <pullarm/policies/identification/successive_rejects.hpp>
+#include <pullarm/policies/identification/top_two.hpp>
+#include <pullarm/policies/identification/track_and_stop.hpp>
 #include <pullarm/policies/imed.hpp>
 #include <pullarm/policies/kl_ucb.hpp>
 #include <pullarm/policies/moss.hpp>
@@ -29,7 +35,8 @@ using BuiltInTypes =
     std::tuple<ExploreThenCommit, Uniform, Fixed, Auto, Ucb1, UcbTuned, Aoucb,
                WeightedAverage<Ucb1>, WeightedAverage<UcbTuned>, WeightedAverage<Aoucb>, UcbV, Moss,
                KlUcb, BayesUcb, Imed, Thompson, GaussianThompson, MultinomialThompson,
-               EpsilonGreedy, Softmax, Exp3, Exp3Ix, TsallisInf>;
+               EpsilonGreedy, Softmax, Exp3, Exp3Ix, TsallisInf, RoundRobin, TopTwo, TrackAndStop,
+               Lucb, SuccessiveRejects, SequentialHalving>;
 
 template <class P, std::size_t Index = 0>
 constexpr std::size_t built_in_index() {
@@ -45,6 +52,7 @@ BuiltInPolicy built_in(const P& policy) {
   static constexpr BuiltInType type{
       built_in_index<P>(),
       ForgettablePolicy<P>,
+      Identifies<RuleOf<P>>,
       [] { return P::name(); },
       [](const void* held) { return keys_of(held ? *static_cast<const P*>(held) : P{}); },
       [](void* held, const std::string& owner, const Key& key) {
@@ -83,6 +91,12 @@ std::vector<Entry> built_in_entries() {
       textbook(TsallisInf{}, "for adversaries and stationary arms alike"),
       textbook(Uniform{}, "an arm at random"),
       textbook(Fixed{}, "always one arm"),
+      textbook(RoundRobin{}, "to identify: the arms in turn"),
+      textbook(TopTwo{}, "to identify: the leader and its nearest rival in turn"),
+      textbook(TrackAndStop{}, "to identify: follows the optimal split for the means so far"),
+      textbook(Lucb{}, "to identify: the leader and the highest other upper bound in turn"),
+      textbook(SuccessiveRejects{}, "to identify within a budget: drops one arm at a time"),
+      textbook(SequentialHalving{}, "to identify within a budget: drops half the arms at a time"),
       {"qu-ucb1", built_in(presets::qu_ucb1), ""},
       {"qu-ucb-tuned", built_in(presets::qu_ucb_tuned), ""},
       {"qu-aoucb", built_in(presets::qu_aoucb), ""},

@@ -11,7 +11,7 @@ namespace detail {
 /// All that is particular to one type in BuiltInTypes.
 struct BuiltInType {
   std::size_t index;
-  bool may_forget;
+  bool may_forget, identifies;
   std::string (*name)();
   std::vector<Key> (*keys)(const void* policy);  ///< The defaults, given null.
   bool (*set_key)(void* policy, const std::string& owner, const Key& key);
@@ -33,6 +33,9 @@ class BuiltInPolicy {
   const void* inner() const { return policy_.get(); }
   std::size_t type_index() const { return type_->index; }
   const ForgettingKeys& forgetting() const { return forgetting_; }
+
+  /// Whether it samples to find the best arm, not to earn.
+  bool identifies() const { return type_->identifies; }
 
   /// Its own, without those that make it forget.
   std::vector<Key> keys() const { return type_->keys(inner()); }

@@ -10,7 +10,7 @@ namespace pullarm {
 template <class P>
 concept ForgettablePolicy =
     FormulaPolicy<P> && !detail::DependsOnOrder<RuleOf<P>> && !detail::IgnoresRewards<RuleOf<P>> &&
-    !detail::has_forgetting<RuleOf<P>>;
+    !detail::Identifies<RuleOf<P>> && !detail::has_forgetting<RuleOf<P>>;
 
 template <ForgettablePolicy Inner>
 struct Forgetful {

@@ -16,10 +16,16 @@ struct Fixed;
 struct GaussianThompson;
 struct Imed;
 struct KlUcb;
+struct Lucb;
 struct Moss;
 struct MultinomialThompson;
+struct RoundRobin;
+struct SequentialHalving;
 struct Softmax;
+struct SuccessiveRejects;
 struct Thompson;
+struct TopTwo;
+struct TrackAndStop;
 struct TsallisInf;
 struct Ucb1;
 struct UcbTuned;
@@ -36,7 +42,8 @@ template <class P>
 inline constexpr bool is_trusted =
     Among<P, Aoucb, Auto, BayesUcb, EpsilonGreedy, Exp3, Exp3Ix, ExploreThenCommit, Fixed,
           GaussianThompson, Imed, KlUcb, Moss, MultinomialThompson, Softmax, Thompson, TsallisInf,
-          Ucb1, UcbTuned, UcbV, Uniform>;
+          Ucb1, UcbTuned, UcbV, Uniform, RoundRobin, TopTwo, TrackAndStop, Lucb, SuccessiveRejects,
+          SequentialHalving>;
 
 }  // namespace detail
 }  // namespace pullarm
