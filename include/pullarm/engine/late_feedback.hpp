@@ -9,6 +9,7 @@ namespace pullarm::detail {
 /// Every reward comes before the next choice.
 struct ImmediateFeedback {
   static PULLARM_INLINE double outstanding(Row /*row*/) { return 0; }
+  static void take_lane(const LaneMove& /*move*/, const ImmediateFeedback& /*donor*/) {}
 };
 
 template <class ArmSums>
@@ -109,6 +110,12 @@ class LateFeedback {
   PULLARM_HOST_INLINE void take_all() {
     all_stale_ = false;
     stale_.clear();
+  }
+
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const LateFeedback& donor) {
+    by_row_.take_lane(move, donor.by_row_);
+    move(settled_apart_, donor.settled_apart_);
+    move(typical_, donor.typical_);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <pullarm/engine/storage.hpp>
 #include <pullarm/numeric/fields.hpp>
+#include <pullarm/numeric/lane_move.hpp>
 #include <span>
 
 namespace pullarm::detail {
@@ -93,6 +94,10 @@ class RecordTable {
     PULLARM_UNROLL(4)
     for (std::size_t index = 0; index != fields; ++index)
       cell(place.row, index)[place.lane] = field<double>(record, index);
+  }
+
+  void take_lane(const LaneMove& move, const RecordTable& donor) {
+    move(values().data(), donor.values().data(), values().size());
   }
 
   PULLARM_INLINE double* cell(std::size_t row, std::size_t index = 0) {

@@ -219,6 +219,16 @@ class RuleState {
     });
   }
 
+  /// Gives a lane to a run of another batch, or of this one, that is at the same round.
+  PULLARM_HOST_INLINE void take_lane(const LaneMove& move, const RuleState& donor) {
+    sums_.take_lane(move, donor.sums_);
+    scores_.take_lane(move, donor.scores_);
+    feedback_.take_lane(move, donor.feedback_);
+    untried_.look_again();
+    move(pool_, donor.pool_);
+    if constexpr (late) move(pooling_, donor.pooling_);
+  }
+
   /// Where it holds, a run has met a score of NaN.
   PULLARM_INLINE Mask<PerRun> has_nan(const Offer& offer, const Now& now) const {
     if (awaits_pool()) return Mask<PerRun>(false);
@@ -311,9 +321,7 @@ class RuleState {
     if constexpr (has_pool<Rule>) {
       const Pool old = pool_;
       find_pool(order, t);
-      pool_ = make_record<Pool, PerRun>([&](std::size_t i) {
-        return math::select(due, field<PerRun>(pool_, i), field<PerRun>(old, i));
-      });
+      pool_ = select_record<PerRun>(due, pool_, old);
     }
     const auto next = [&](double round) {
       return static_cast<double>(next_pooling_round(rule_, static_cast<std::uint64_t>(round)));

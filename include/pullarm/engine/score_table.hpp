@@ -87,6 +87,13 @@ class ScoreTable {
     Layout::put(terms_, slot, terms);
   }
 
+  PULLARM_HOST_INLINE void take_lane(const LaneMove& move, const ScoreTable& donor) {
+    terms_.take_lane(move, donor.terms_);
+    kept_.take_lane(move, donor.kept_);
+    if constexpr (draws_ahead) ahead_.discard();
+    start_over();
+  }
+
   /// The slot with the largest score in each run, and the lowest of them in a tie.
   PULLARM_INLINE PerRun best(const Rule& rule, const Offer& offer, const Now& now,
                              const Stream<PerRun>& random) {

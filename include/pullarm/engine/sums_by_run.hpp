@@ -41,6 +41,8 @@ class SumsByRun {
 
   /// Before the sums are read. Returns whether an arm may have lost its last pull.
   static bool catch_up(In /*in*/) { return false; }
+
+  static void take_lane(const LaneMove& /*move*/, const SumsByRun& /*donor*/) {}
 };
 
 /// Each run forgets at a pace of its own, so it has a table like an agent's, copied into its lane.
@@ -92,6 +94,10 @@ class SumsByRun<ArmSums, true> {
       in.feedback.touch_all();
     }
     return may_have_untried;
+  }
+
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const SumsByRun& donor) {
+    if (!runs_.empty()) runs_[move.to] = donor.runs_[move.from];
   }
 
  private:

@@ -134,6 +134,15 @@ class SumsTable {
     ring_rows_.reserve(forgetting_.window * lanes<Real>);
   }
 
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const SumsTable& donor) {
+    sums_.take_lane(move, donor.sums_);
+    if constexpr (Forgets) {
+      ring_.take_lane(move, donor.ring_);
+      move(ring_rows_.data(), donor.ring_rows_.data(), ring_rows_.size());
+      evidence_.take_lane(move, donor.evidence_);
+    }
+  }
+
   /// Whether an arm may have lost its last pull since this was last asked.
   PULLARM_INLINE bool take_untried_warning() {
     return Forgets && std::exchange(may_have_untried_, false);

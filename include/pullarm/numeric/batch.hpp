@@ -72,7 +72,7 @@ template <>
 struct NumberOps<Batch> : NumberOps<double> {
   static PULLARM_HOST_DEVICE Batch select(bool, Batch, Batch), min(Batch, Batch), max(Batch, Batch),
       fma(Batch, Batch, Batch), abs(Batch), floor(Batch), sqrt(Batch), log(Batch), exp(Batch),
-      pow(Batch, double);
+      pow(Batch, double), load_whole(const std::uint32_t*);
   static PULLARM_HOST_DEVICE void store(double*, Batch), store_whole(std::uint32_t*, Batch);
 };
 #else
@@ -166,9 +166,17 @@ struct NumberOps<Batch> {
   }
 
   /// For whole numbers below 2^31.
+  static PULLARM_INLINE Batch load_whole(const std::uint32_t* from) {
+    Integers whole;
+    memcpy(&whole, from, sizeof whole);
+    // GCC 12 would convert each half on its own.
+#if XSIMD_WITH_AVX512F
+    return Batch::Raw(_mm512_cvtepi32_pd(__builtin_bit_cast(__m256i, whole)));
+#else
+    return __builtin_bit_cast(Batch, __builtin_convertvector(whole, Doubles));
+#endif
+  }
   static PULLARM_INLINE void store_whole(std::uint32_t* to, const Batch& value) {
-    using Doubles = double __attribute__((vector_size(sizeof(Batch))));
-    using Integers = std::int32_t __attribute__((vector_size(sizeof(Batch) / 2)));
     const auto whole = __builtin_convertvector(__builtin_bit_cast(Doubles, value), Integers);
     memcpy(to, &whole, sizeof whole);
   }
@@ -184,6 +192,9 @@ struct NumberOps<Batch> {
   }
 
  private:
+  using Doubles = double __attribute__((vector_size(sizeof(Batch))));
+  using Integers = std::int32_t __attribute__((vector_size(sizeof(Batch) / 2)));
+
   static constexpr double ln2_high = 0x1.62e42fee00000p-1;
   static constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 

@@ -2,7 +2,7 @@
 #pragma once
 #include <array>
 #include <concepts>
-#include <pullarm/numeric/number.hpp>
+#include <pullarm/numeric/math.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -33,6 +33,14 @@ PULLARM_INLINE Record make_record(ValueOfField value_of) {
   for (std::size_t index = 0; index != fields; ++index)
     set_field<Record, Real>(record, index, value_of(index));
   return record;
+}
+
+/// `mask ? yes : no` in each lane.
+template <Number Real, class Record>
+PULLARM_INLINE Record select_record(const Mask<Real>& mask, const Record& yes, const Record& no) {
+  return make_record<Record, Real>([&](std::size_t index) PULLARM_INLINE_LAMBDA {
+    return math::select(mask, field<Real>(yes, index), field<Real>(no, index));
+  });
 }
 
 template <Number Real>

@@ -63,6 +63,9 @@ class DrawsAhead {
     return draws_ + (t - first_) * 4 * blocks;
   }
 
+  /// After a lane has been given to another run.
+  void discard() { end_ = 0; }
+
  private:
   static constexpr std::size_t together = 3;
 

@@ -2,6 +2,7 @@
 #pragma once
 #include <bit>
 #include <pullarm/engine/heap_array.hpp>
+#include <pullarm/numeric/lane_move.hpp>
 #include <utility>
 
 namespace pullarm::detail {
@@ -48,6 +49,33 @@ class Calendar {
       next[node] = std::exchange(free, node);
     }
     free_ = free;
+  }
+
+  /// Throws away one lane's letters, and gives it copies of the other's.
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const Calendar& donor) {
+    HeapArray<Filed> copies;
+    for (std::uint32_t day = 0; day < days_; ++day) {
+      std::size_t count = 0;
+      for (std::uint32_t node = day; node != donor.last_[day];) {
+        node = donor.next_[node];
+        if (donor.filed_[node - days_].letter.place.lane != move.from) continue;
+        if (count == copies.size()) copies.resize(2 * count + 8);
+        copies[count++] = donor.filed_[node - days_];
+      }
+      const std::uint32_t last = std::exchange(last_[day], day);
+      for (std::uint32_t node = day, following = next_[day]; node != last;) {
+        node = std::exchange(following, next_[following]);
+        if (filed_[node - days_].letter.place.lane == move.to) {
+          next_[node] = std::exchange(free_, node);
+        } else {
+          append(node, day);
+        }
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        copies[i].letter.place.lane = static_cast<std::uint32_t>(move.to);
+        post(copies[i].handover, copies[i].letter);
+      }
+    }
   }
 
  private:

@@ -15,7 +15,7 @@ class BatchOrder {
       : arms_(group.arms()), ids_(storage, arms_) {
     const auto run_in = [&](std::size_t lane) { return std::min(first + lane, group.runs() - 1); };
     runs_ = NumberOps<Real>::generate_bits(
-        [&](std::size_t lane) { return group.first_run() + run_in(lane); });
+        [&](std::size_t lane) { return group.number_of(run_in(lane)); });
     for (std::size_t slot = 0; slot < arms_; ++slot) {
       for (std::size_t lane = 0; lane < lanes<Real>; ++lane)
         ids_.cell(slot)[lane] = static_cast<double>(group.arm_in(run_in(lane), slot));
@@ -31,6 +31,11 @@ class BatchOrder {
   template <class Where>
   PULLARM_INLINE Real id_at(Where row) const {
     return ids_.load(row);
+  }
+
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const BatchOrder& donor) {
+    move(runs_, donor.runs_);
+    ids_.take_lane(move, donor.ids_);
   }
 
  private:
@@ -60,6 +65,13 @@ class Chooser {
   PULLARM_HOST_DEVICE PULLARM_COLD bool met_nan(std::uint64_t horizon) const {
     if (!StartsFromPrior<Rule> && horizon <= order_.size()) return false;
     return math::any<Real>((bad_weights_ > 0.0) || state_.has_nan(everyone_, clock(horizon)));
+  }
+
+  /// Between two rounds.
+  PULLARM_HOST_INLINE void take_lane(const LaneMove& move, const Chooser& donor) {
+    order_.take_lane(move, donor.order_);
+    state_.take_lane(move, donor.state_);
+    if constexpr (has_weight<Rule>) move(bad_weights_, donor.bad_weights_);
   }
 
  protected:

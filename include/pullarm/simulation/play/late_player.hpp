@@ -103,6 +103,17 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   /// For the next choice.
   PULLARM_HOST_INLINE void prepare() { state().refresh_stale(order()); }
 
+  PULLARM_HOST_INLINE void take_lane(const LaneMove& move, const LatePlayer& donor) {
+    Base::take_lane(move, donor);
+    move(least_, donor.least_);
+    timetable_.take_lane(move, donor.timetable_);
+    tally_draws_.take_lane(move, donor.tally_draws_);
+    queue_.take_lane(move, donor.queue_);
+    calendar_.take_lane(move, donor.calendar_);
+    by_run_.take_lane(move, donor.by_run_);
+    if constexpr (DrawsBetas<Rule>) law_->take_lane(move, *donor.law_);
+  }
+
  private:
   template <Number Of>
   PULLARM_HOST_INLINE Observation<Of> observed(const Of& reward, const Of& earlier_pulls,

@@ -33,6 +33,11 @@ class RewardQueue {
     }
   }
 
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const RewardQueue& donor) {
+    records_.take_lane(move, donor.records_);
+    move(slots_.data(), donor.slots_.data(), slots_.size());
+  }
+
  private:
   std::uint64_t delay_, size_, last_handover_, handed_ = 0;
   std::size_t front_ = 0, back_ = 0;

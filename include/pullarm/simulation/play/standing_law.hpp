@@ -36,7 +36,7 @@ class StandingLaw {
   template <class ShapesOf>
   PULLARM_HOST_INLINE Real draw(std::uint64_t t, double uniform, ShapesOf shapes_of) {
     if (is_stale_) [[unlikely]] {
-      for (std::size_t slot = 0; slot < arms_; ++slot) chances_.shapes(slot) = shapes_of(slot);
+      for (std::size_t slot = 0; slot < arms_; ++slot) chances_.law(slot).shapes = shapes_of(slot);
       work_out(uniform);
     }
     const Real point = uniforms_.in_round(t);
@@ -52,14 +52,19 @@ class StandingLaw {
     }
   }
 
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const StandingLaw& donor) {
+    below_.take_lane(move, donor.below_);
+    uniforms_.take_lane(move, donor.uniforms_);
+  }
+
  private:
   /// Working it out costs about as much as 45 rounds of draws in lanes, or several hundred without.
   static bool pays(const Delivery& delivery) {
     return !delivery.unreported && delivery.batch >= (lanes<Real> > 1 ? 64 : 400);
   }
   static bool fits(const Shapes<>& prior, std::uint64_t horizon) {
-    return std::min(prior.a, prior.b) >= ChanceOfBest<Real>::least_shape &&
-           prior.total() + static_cast<double>(horizon) <= ChanceOfBest<Real>::most_shape;
+    return std::min(prior.a, prior.b) >= BetaLaw<Real>::least_shape &&
+           prior.total() + static_cast<double>(horizon) <= BetaLaw<Real>::most_shape;
   }
 
   PULLARM_NOINLINE void work_out(double uniform) {

@@ -21,7 +21,7 @@ class StatefulPlayer {
         group_(group),
         run_(run),
         late_(delivery.is_late()),
-        timetable_(delivery, horizon, group.seed(), group.first_run() + run),
+        timetable_(delivery, horizon, group.seed(), group.number_of(run)),
         calendar_(timetable_.reach(), 0) {}
 
   static Now clock(std::uint64_t t) { return t; }

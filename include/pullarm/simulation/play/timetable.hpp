@@ -1,5 +1,6 @@
 // When each reward is handed over, in one batch of runs. Handover h follows round h * batch.
 #pragma once
+#include <pullarm/numeric/lane_move.hpp>
 #include <pullarm/numeric/math.hpp>
 #include <pullarm/random/stream.hpp>
 #include <pullarm/simulation/results/delivery.hpp>
@@ -18,7 +19,14 @@ class RoundUniforms {
     return drawn_[t % 4];
   }
 
+  PULLARM_NOINLINE void take_lane(const LaneMove& move, const RoundUniforms& donor) {
+    move(stream_.owner, donor.stream_.owner);
+    block_ = none;
+  }
+
  private:
+  static constexpr std::uint64_t none = ~std::uint64_t{0};
+
   PULLARM_NOINLINE void draw(std::uint64_t block) {
     stream_.position = Bits<Real>(block_ = block);
     const auto [first, second, third, fourth] = stream_.coarse_uniforms();
@@ -27,7 +35,7 @@ class RoundUniforms {
 
   Stream<Real> stream_;
   std::array<Real, 4> drawn_{};
-  std::uint64_t block_ = ~std::uint64_t{0};
+  std::uint64_t block_ = none;
 };
 
 template <Number Real>
@@ -65,6 +73,10 @@ class Timetable {
     if (t != next_round_ || made_ == last_) return 0;
     next_round_ += batch_;
     return ++made_;
+  }
+
+  void take_lane(const LaneMove& move, const Timetable& donor) {
+    uniforms_.take_lane(move, donor.uniforms_);
   }
 
  private:

@@ -1,6 +1,6 @@
 // A few runs that advance together, round by round.
 #pragma once
-
+#include <algorithm>
 #include <pullarm/core/arms.hpp>
 #include <pullarm/core/policy.hpp>
 #include <pullarm/engine/storage.hpp>
@@ -17,12 +17,13 @@ class BasicRunGroup {
                                                      std::size_t runs, std::size_t arms,
                                                      const Storage& storage = {})
       : seed_(seed),
-        first_run_(first_run),
         runs_(runs),
         arms_(arms),
+        numbers_(zeros<std::uint32_t>(storage, runs)),
         order_(zeros<std::uint32_t>(storage, runs * arms)),
         slots_(zeros<std::uint32_t>(storage, runs * arms)) {
     for (std::size_t run = 0; run < runs; ++run) {
+      numbers_[run] = static_cast<std::uint32_t>(first_run + run);
       engine(run, Purpose::arm_order).permute(order_, arms, run * arms);
       for (std::uint32_t slot = 0; slot < arms; ++slot)
         slots_[run * arms + arm_in(run, slot)] = slot;
@@ -30,11 +31,12 @@ class BasicRunGroup {
   }
 
   PULLARM_INLINE std::uint64_t seed() const { return seed_; }
-  PULLARM_INLINE std::size_t first_run() const { return first_run_; }
+  PULLARM_INLINE std::size_t first_run() const { return number_of(0); }
   PULLARM_INLINE std::size_t runs() const { return runs_; }
   PULLARM_INLINE std::size_t arms() const { return arms_; }
 
   /// `run` counts from the group's first, here and wherever a group is concerned.
+  PULLARM_INLINE std::size_t number_of(std::size_t run) const { return numbers_[run]; }
   PULLARM_INLINE std::size_t arm_in(std::size_t run, std::size_t slot) const {
     return order_[run * arms_ + slot];
   }
@@ -45,13 +47,20 @@ class BasicRunGroup {
 
   PULLARM_INLINE Engine engine(std::size_t run, Purpose purpose, std::size_t arm = 0,
                                std::uint64_t index = 0) const {
-    return Engine(seed_, first_run_ + run, purpose, arm, index);
+    return Engine(seed_, number_of(run), purpose, arm, index);
   }
+
+  void take_run(std::size_t place, const BasicRunGroup& donor, std::size_t from) {
+    numbers_[place] = donor.numbers_[from];
+    std::copy_n(&donor.order_[from * arms_], arms_, &order_[place * arms_]);
+    std::copy_n(&donor.slots_[from * arms_], arms_, &slots_[place * arms_]);
+  }
+  void drop_last() { --runs_; }
 
  private:
   std::uint64_t seed_;
-  std::size_t first_run_, runs_, arms_;
-  ArrayIn<Storage, std::uint32_t> order_, slots_;
+  std::size_t runs_, arms_;
+  ArrayIn<Storage, std::uint32_t> numbers_, order_, slots_;
 };
 
 using RunGroup = BasicRunGroup<Heap>;

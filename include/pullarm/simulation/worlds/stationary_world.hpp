@@ -22,7 +22,7 @@ class StationaryWorld : public PullCounts {
         drawn_(draws_ahead ? group.runs() * group.arms() : 0) {
     for (std::size_t run = 0; run < group.runs(); ++run) {
       if constexpr (RandomArms<A>)
-        instances_.push_back(draw_instance(arms, group.seed(), group.first_run() + run));
+        instances_.emplace_back(draw_instance(arms, group.seed(), group.number_of(run)));
       best_[run] = run > 0 && !RandomArms<A> ? best_[0] : best_mean(instance(run));
     }
   }
@@ -59,6 +59,17 @@ class StationaryWorld : public PullCounts {
         [&](std::size_t arm) { return instance(run).mean(arm); }, best_[run], shortfall_[run]);
   }
 
+  double mean(std::size_t run, std::size_t arm) const { return instance(run).mean(arm); }
+
+  PULLARM_NOINLINE void take_run(std::size_t place, StationaryWorld& donor, std::size_t from) {
+    const std::size_t arms = group().arms();
+    std::copy_n(donor.all_pulls() + from * arms, arms, all_pulls() + place * arms);
+    if constexpr (draws_ahead) std::copy_n(&donor.drawn_[from * arms], arms, &drawn_[place * arms]);
+    if constexpr (RandomArms<A>) instances_[place].emplace(std::move(*donor.instances_[from]));
+    best_[place] = donor.best_[from];
+    shortfall_[place] = donor.shortfall_[from];
+  }
+
  private:
   struct alignas(64) Drawn {
     double rewards[ahead];
@@ -66,7 +77,7 @@ class StationaryWorld : public PullCounts {
 
   const Instance& instance(std::size_t run) const {
     if constexpr (RandomArms<A>) {
-      return instances_[run];
+      return *instances_[run];
     } else {
       return shared_;
     }
@@ -86,8 +97,7 @@ class StationaryWorld : public PullCounts {
     const std::size_t arm = group().arm_in(run, slot);
     double* drawn = drawn_[run * group().arms() + slot].rewards;
     const Wide lane = NumberOps<Batch>::generate_bits([](std::uint64_t index) { return index; });
-    const auto owner =
-        Stream<double>::at(0, group().first_run() + run, Purpose::reward, arm, 0).owner;
+    const auto owner = Stream<double>::at(0, group().number_of(run), Purpose::reward, arm, 0).owner;
     const auto streams = [&](std::size_t i) {
       return Stream<Batch>{group().seed(), Wide(owner),
                            lane + Wide(earlier / 2 + i * lanes<Batch>)};
@@ -112,7 +122,7 @@ class StationaryWorld : public PullCounts {
   }
 
   const A& shared_;
-  std::conditional_t<RandomArms<A>, std::vector<Instance>, Nothing> instances_;
+  std::conditional_t<RandomArms<A>, std::vector<std::optional<Instance>>, Nothing> instances_;
   HeapArray<Drawn> drawn_;
   alignas(64) double best_[most_runs_in_group]{};
   alignas(64) double shortfall_[most_runs_in_group]{};

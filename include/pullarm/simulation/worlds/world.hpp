@@ -28,6 +28,33 @@ struct WorldFor<A> {
 template <class A>
 using World = typename WorldFor<A>::type;
 
+template <Arms A>
+bool means_are_fixed(const A& arms) {
+  if constexpr (AlternativeArms<A>) {
+    return std::visit([](const auto& chosen) { return detail::means_are_fixed(chosen); },
+                      arms.alternatives());
+  } else {
+    return std::same_as<World<A>, StationaryWorld<A>>;
+  }
+}
+
+/// These two are for runs with a stopping rule, which only a world of fixed means is given.
+template <class AWorld>
+double mean_in(const AWorld& world, [[maybe_unused]] std::size_t run,
+               [[maybe_unused]] std::size_t arm) {
+  if constexpr (requires { world.mean(run, arm); }) {
+    return world.mean(run, arm);
+  } else {
+    throw std::logic_error("these arms have no fixed means");
+  }
+}
+
+template <class AWorld>
+void take_run_in(AWorld& world, std::size_t place, AWorld& donor, std::size_t from) {
+  if constexpr (requires { world.take_run(place, donor, from); })
+    world.take_run(place, donor, from);
+}
+
 template <class A, class Variant>
 class AlternativeWorld;
 
@@ -44,6 +71,8 @@ class AlternativeWorld<A, std::variant<Alternatives...>> {
   void pull(std::uint64_t t, RoundPulls& round);
   std::uint64_t pulls(std::size_t run, std::size_t slot) const;
   RunTotals totals(std::size_t run) const;
+  double mean(std::size_t run, std::size_t arm) const;
+  void take_run(std::size_t place, AlternativeWorld& donor, std::size_t from);
 
  private:
   Worlds world_;
@@ -77,6 +106,20 @@ std::uint64_t AlternativeWorld<A, std::variant<Alternatives...>>::pulls(std::siz
 template <class A, class... Alternatives>
 RunTotals AlternativeWorld<A, std::variant<Alternatives...>>::totals(std::size_t run) const {
   return std::visit([&](const auto& world) { return world.totals(run); }, world_);
+}
+
+template <class A, class... Alternatives>
+double AlternativeWorld<A, std::variant<Alternatives...>>::mean(std::size_t run,
+                                                                std::size_t arm) const {
+  return std::visit([&](const auto& world) { return mean_in(world, run, arm); }, world_);
+}
+
+template <class A, class... Alternatives>
+PULLARM_NOINLINE void AlternativeWorld<A, std::variant<Alternatives...>>::take_run(
+    std::size_t place, AlternativeWorld& donor, std::size_t from) {
+  std::visit(
+      [&]<class Own>(Own& world) { take_run_in(world, place, std::get<Own>(donor.world_), from); },
+      world_);
 }
 
 template <AlternativeArms A>
