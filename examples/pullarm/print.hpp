@@ -16,6 +16,11 @@ struct NamedTable {
 void print(const Output& output, const io::Table& table, const std::vector<std::string>& notes = {},
            const std::vector<NamedTable>& extras = {});
 
+/// "1 arm", "2 arms".
+inline std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void print_notes(const Output& output, const std::vector<std::string>& notes);
 
 }  // namespace pullarm::command

@@ -8,10 +8,6 @@
 namespace pullarm::command {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 io::Table pulls_table(const std::vector<Stage>& stages, const Setting& setting) {
   const bool grouped = !stages[0].ranking.groups.empty();
   io::Table table{{"policy", "horizon", "seed", "arm", "mean_pulls"}};
@@ -88,7 +84,7 @@ void print_stages(const std::vector<Stage>& stages, const Setting& setting,
   output.out.flush();
   if (request.per_run.empty()) return;
   io::write_file(request.per_run, [&](std::ostream& out) {
-    io::write_per_run_header(out, !stages[0].ranking.groups.empty());
+    io::write_per_run_header(out, stages[0].ranking);
     for (const Stage& stage : stages) io::write_per_run_rows(out, stage.ranking, stage.rounds);
   });
 }

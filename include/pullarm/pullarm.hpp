@@ -32,6 +32,12 @@
 #include <pullarm/policies/exp3.hpp>
 #include <pullarm/policies/exp3_ix.hpp>
 #include <pullarm/policies/fixed.hpp>
+#include <pullarm/policies/identification/lucb.hpp>
+#include <pullarm/policies/identification/round_robin.hpp>
+#include <pullarm/policies/identification/sequential_halving.hpp>
+#include <pullarm/policies/identification/successive_rejects.hpp>
+#include <pullarm/policies/identification/top_two.hpp>
+#include <pullarm/policies/identification/track_and_stop.hpp>
 #include <pullarm/policies/imed.hpp>
 #include <pullarm/policies/kl_ucb.hpp>
 #include <pullarm/policies/moss.hpp>
@@ -40,11 +46,14 @@
 #include <pullarm/policies/restarting.hpp>
 #include <pullarm/policies/sliding_window.hpp>
 #include <pullarm/policies/softmax.hpp>
+#include <pullarm/policies/stopping/budget.hpp>
+#include <pullarm/policies/stopping/confidence.hpp>
 #include <pullarm/policies/thompson.hpp>
 #include <pullarm/policies/tsallis_inf.hpp>
 #include <pullarm/policies/ucb_v.hpp>
 #include <pullarm/policies/uniform.hpp>
 #include <pullarm/replay/replay.hpp>
+#include <pullarm/simulation/least_samples.hpp>
 #include <pullarm/simulation/simulator.hpp>
 #include <pullarm/simulation/study.hpp>
 #include <pullarm/version.hpp>

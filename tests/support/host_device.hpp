@@ -4,7 +4,6 @@
 #pragma once
 #include <pullarm/simulation/built_in_planner.hpp>
 #include <pullarm/simulation/device/on_device.hpp>
-#include <pullarm/simulation/play/play_group.hpp>
 
 namespace pullarm::test {
 
@@ -17,7 +16,9 @@ struct HostRuntime {
     struct Clock {
       static Now clock(std::uint64_t t, const auto& player) { return player.clock(t); }
     };
-    using Add = detail::AddAlone;
+    struct Add {
+      void operator()(std::uint64_t& total, std::uint64_t count) const { total += count; }
+    };
   };
 
   /// A device's new memory is not zeroed either.

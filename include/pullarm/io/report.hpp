@@ -107,7 +107,7 @@ inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> ro
   std::vector<MetricInfo> asked_for;
   for (const MetricInfo& info : first.metrics()) {
     if (info.metric != Metric::regret)
-      (info.asked_by == nullptr ? usual : asked_for).push_back(info);
+      (info.needs == MetricInfo::Needs::nothing ? usual : asked_for).push_back(info);
   }
   Table table{detail::heading_columns(grouped)};
   table.columns.insert(table.columns.end(),
@@ -150,16 +150,19 @@ inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> ro
 
 namespace detail {
 
-inline std::vector<MetricInfo> per_run_metrics(bool grouped) {
-  return pullarm::detail::MetricSet(RunOptions{.expected_rewards = grouped}).list();
+inline std::vector<MetricInfo> per_run_metrics(const Ranking& ranking) {
+  std::vector<MetricInfo> metrics = ranking.entries.at(0).result.metrics();
+  std::erase_if(metrics,
+                [](const MetricInfo& info) { return info.metric == Metric::sample_regret; });
+  return metrics;
 }
 
 }  // namespace detail
 
-inline void write_per_run_header(std::ostream& out, bool grouped = false) {
-  std::vector<std::string> names = detail::heading_columns(grouped);
+inline void write_per_run_header(std::ostream& out, const Ranking& ranking) {
+  std::vector<std::string> names = detail::heading_columns(!ranking.groups.empty());
   names.insert(names.end(), {"seed", "run"});
-  for (const MetricInfo& info : detail::per_run_metrics(grouped)) names.emplace_back(info.name);
+  for (const MetricInfo& info : detail::per_run_metrics(ranking)) names.emplace_back(info.name);
   write_csv_row(out, {names.begin(), names.end()});
 }
 
@@ -171,7 +174,7 @@ inline void write_per_run_rows(std::ostream& out, const Ranking& ranking,
       for (const std::uint64_t asked : rounds) {
         const std::uint64_t round = own.last_round_by(asked);
         std::vector<std::vector<double>> figures;
-        for (const MetricInfo& info : detail::per_run_metrics(!ranking.groups.empty()))
+        for (const MetricInfo& info : detail::per_run_metrics(ranking))
           figures.push_back(entry.result.values(info.metric, round));
         const TableRow heading = detail::row_heading(ranking, own, entry, round);
         for (std::uint64_t run = 0; run < entry.result.runs(); ++run) {

@@ -2,7 +2,6 @@
 #pragma once
 #include <pullarm/core/explained.hpp>
 #include <pullarm/simulation/play/late_player.hpp>
-#include <pullarm/simulation/play/play_group.hpp>
 #include <pullarm/simulation/play/rule_player.hpp>
 #include <pullarm/simulation/play/stateful_player.hpp>
 #include <pullarm/simulation/schedule/binding.hpp>
@@ -39,7 +38,7 @@ struct Cpu {
         if (has_many_arms(rule, plan.arms.count)) play_in<ArmsInLanes<Batch>, Rule, A>(plan);
       }
       size_up(plan, sizeof(SumsOf<Rule, double>),
-              std::min(forgetting_of(rule).window, options.horizon),
+              std::min(forgetting_of(rule).window, plan.horizon()),
               plan.delivery.is_in_step(has_forgetting<Rule>));
     }
     return plan;
@@ -66,20 +65,20 @@ struct Cpu {
   template <class Player, class Rule, class A>
   static void play_with(Plan& plan) {
     plan.width = Player::width;
-    PULLARM_ON_HOST(plan.play = play<Player, Rule, A>);
+    PULLARM_ON_HOST(plan.new_squad = new_squad<Player, Rule, A>);
   }
 
   template <class Player, class Rule, class A>
-  static void play(const Plan& plan, const detail::RunGroup& group,
-                   detail::Recorder<detail::Heap>& recorder, detail::Monitor& monitor) {
-    const auto play_from = [&](const auto&... more) {
-      detail::play_group<Player>(*static_cast<const Rule*>(plan.rule.get()), plan.arms.as<A>(),
-                                 plan.arms.shift, group, recorder, monitor, more...);
+  PULLARM_COLD static detail::Squad* new_squad(const Plan& plan, const detail::RunGroup& group) {
+    const auto make = [&](const auto&... more) {
+      return new detail::SquadOf<Player, A>(plan.arms.as<A>(),
+                                            *static_cast<const Rule*>(plan.rule.get()), group,
+                                            plan.arms.shift, plan.horizon(), more...);
     };
     if constexpr (Player::may_wait) {
-      play_from(plan.delivery, plan.arms.top);
+      return make(plan.delivery, plan.arms.top);
     } else {
-      play_from();
+      return make();
     }
   }
 
@@ -93,6 +92,7 @@ struct Cpu {
     plan.bytes_a_run = arms.count * (detail::world_bytes_an_arm + 2 * row_bytes) +
                        2 * window * row_bytes + arms.own_bytes_a_run() +
                        in_flight * (in_step ? 28 : 128);
+    if (plan.stop.rule) plan.bytes_a_run += 56 * arms.count + in_flight * (in_step ? 12 : 64);
   }
 };
 

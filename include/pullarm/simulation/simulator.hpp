@@ -2,6 +2,7 @@
 #pragma once
 #include <pullarm/core/explained.hpp>
 #include <pullarm/simulation/cpu.hpp>
+#include <pullarm/simulation/schedule/play_to_stop.hpp>
 #include <pullarm/simulation/schedule/run_plans.hpp>
 
 namespace pullarm {

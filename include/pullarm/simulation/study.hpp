@@ -91,7 +91,7 @@ class Study {
                   contenders_.size());
     for (const std::string& label : also) ranking[label];
     std::vector<std::size_t> chosen;
-    for (const Placing& placing : ranking.placings()) {
+    for (const Placing& placing : ranking.placings({}, ranking_metric(options))) {
       if (placing.rank <= leaders || std::count(also.begin(), also.end(), placing.entry->label)) {
         chosen.push_back(static_cast<std::size_t>(placing.entry - ranking.entries.data()));
       }
@@ -135,6 +135,7 @@ class Study {
 
   RunOptions for_totals(RunOptions options) const {
     if (groups_.empty()) return options;
+    if (options.stop) throw std::invalid_argument("a stopping rule does not go with groups");
     std::uint64_t longest = 0;
     for (const HeldGroup& group : groups_)
       longest = std::max(longest, group.facts.horizon_under(options));
@@ -157,10 +158,10 @@ class Study {
         plans.back().label = contender.label;
       }
     };
+    for_totals(options).check();
     if (groups_.empty()) add_plans(options, nullptr);
     options.expected_rewards = true;
     for (const HeldGroup& group : groups_) {
-      if (&group == groups_.data()) for_totals(options).check();
       try {
         add_plans(group.facts.own_options(options), &group);
       } catch (const std::invalid_argument& error) {

@@ -106,9 +106,8 @@ PULLARM_INLINE void with_device_run(const Rule& rule, const DeviceLaunch& launch
   use(player, world, recorder);
 }
 
-/// A kernel plays straight through. `Clock` gives each round's clock to a whole warp.
-template <class Clock>
-struct WarpPace : Clock {
+/// A kernel plays straight through.
+struct WarpPace {
   static PULLARM_INLINE std::uint64_t stretch() { return ~std::uint64_t{0}; }
   static PULLARM_INLINE bool played(std::uint64_t /*rounds*/) { return true; }
 };
@@ -122,8 +121,13 @@ PULLARM_INLINE void play_device_run(const DeviceLaunch& launch, const DeviceJob&
   const std::size_t own = reports ? lane : job.runs - 1;
   double* const figures = job.figures + own * launch.reporting.figures_a_run();
   const auto play = [&](auto& player, auto& world, auto& recorder) {
-    WarpPace<typename Warp::template Clock<RoundClock<ClockOf<Rule>>>> pace;
-    play_to_horizon<1>(&player, 1, world, recorder, pace);
+    typename Warp::template Clock<RoundClock<ClockOf<Rule>>> clock;
+    BasicRoundPulls<1> round;
+    WarpPace pace;
+    const auto stretch = [&](std::uint64_t first, std::uint64_t last) {
+      play_rounds(&player, 1, world, recorder, round, clock, first, last);
+    };
+    play_to_horizon(stretch, world, recorder, pace);
     if (!reports) return;
     recorder.add_pulls(world, typename Warp::Add{});
     job.faults[lane] = world.fault();

@@ -31,7 +31,7 @@ struct OnDevice {
       kernel.rule_bytes = sizeof(Rule);
       // The state's size is found by building one, so it cannot disagree with what a thread builds.
       const DeviceLaunch shape{
-          options.seed, options.horizon, kernel.problem, {nullptr, 0, MetricSet(options)}};
+          options.seed, plan.horizon(), kernel.problem, {nullptr, 0, MetricSet(options)}};
       PULLARM_ON_HOST(with_device_run<Sampler>(rule, shape, 0, {}, {}, Heap{&kernel.bytes_a_warp},
                                                [](const auto&...) {}));
       kernel.bytes_a_warp *= warp_size;
@@ -51,6 +51,7 @@ struct OnDevice {
   PULLARM_NOINLINE static KernelPlan& add_kernel(Plan& plan, const Rewards& range) {
     if (plan.delivery.is_late() || plan.delivery.unreported)
       throw std::invalid_argument("`delay`, `batch` and `unreported` cannot run on a GPU");
+    if (plan.stop.rule) throw std::invalid_argument("a stopping rule cannot run on a GPU");
     const PlannedArms& arms = plan.arms;
     const auto kernel = std::make_shared<KernelPlan>();
     kernel->play_all = play_in_launches;

@@ -25,11 +25,29 @@ struct Reporting {
   PULLARM_INLINE std::size_t figures_a_run() const { return columns * metric_count; }
 };
 
+/// Gets a row of pulls for each round: all of it from a group, or one column from a lone run.
+struct PullLog {
+  static constexpr std::size_t most_rounds = 64;
+  RoundPulls* next = nullptr;
+  std::size_t column = 0;
+
+  PULLARM_INLINE void add(const RoundPulls& round, std::size_t runs) {
+    RoundPulls& row = *next++;
+    if (runs > 1) {
+      row = round;
+    } else {
+      row.slots[column] = round.slots[0];
+      row.rewards[column] = round.rewards[0];
+    }
+  }
+};
+
 /// Where a group's results go, laid out as in a Block.
 struct GroupOutput {
   double* figures;  ///< Null if none are wanted.
   std::uint64_t* pulls;
   Pull* trace = nullptr;  ///< Gets every pull of the group's first run.
+  PullLog log{};
 };
 
 template <class Storage>
@@ -47,10 +65,16 @@ class Recorder {
         sample_regrets_(zeros<double>(storage, samples_)) {}
 
   PULLARM_INLINE const Reporting& reporting() const { return reporting_; }
-  PULLARM_INLINE bool watches_rounds() const { return to_.trace != nullptr || samples_ > 0; }
+  PULLARM_INLINE bool watches_rounds() const {
+    return to_.trace != nullptr || to_.log.next != nullptr || samples_ > 0;
+  }
 
-  PULLARM_HOST_DEVICE PULLARM_NOINLINE void watch(const std::uint32_t* slots,
-                                                  const double* rewards) {
+  template <std::size_t Runs>
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void watch(const BasicRoundPulls<Runs>& round) {
+    const auto& [slots, rewards] = round;
+    if constexpr (Runs == most_runs_in_group) {
+      if (to_.log.next != nullptr) return to_.log.add(round, group_.runs());
+    }
     if (to_.trace != nullptr) *to_.trace++ = {group_.arm_in(0, slots[0]), rewards[0]};
     for (std::size_t run = 0; run < samples_; ++run)
       sample_regrets_[run] += best_sample_mean_after(run, slots[run], rewards[run]) - rewards[run];
@@ -62,10 +86,15 @@ class Recorder {
       RunTotals totals = world.totals(run);
       totals.rounds = static_cast<double>(reporting_.rounds[column]);
       if (samples_ > 0) totals.sample_regret = sample_regrets_[run];
-      reporting_.metrics.write(totals, to_.figures + run * reporting_.figures_a_run() +
-                                           column * reporting_.metric_count);
+      report(run, column, totals);
     }
   }
+  PULLARM_INLINE void report(std::size_t run, std::size_t column, const RunTotals& totals) {
+    reporting_.metrics.write(
+        totals, to_.figures + run * reporting_.figures_a_run() + column * reporting_.metric_count);
+  }
+
+  void add_pulls(std::size_t arm, std::uint64_t count) { to_.pulls[arm] += count; }
 
   /// add(total, count) adds to a total that other runs may be adding to.
   template <class World, class Add>

@@ -1,21 +1,21 @@
 // The loop over rounds, for a CPU's group of runs and a GPU thread's one run alike.
 //
-// A Pace is what differs between the two: clock(t, player) gives a round's clock, stretch() is the
-// most rounds to play at once, and played(rounds) says whether to go on after them.
+// What differs between the two is a Clock, whose clock(t, player) gives a round's, and a Pace:
+// stretch() is the most rounds to play at once, and played(rounds) says whether to go on.
 #pragma once
 #include <pullarm/simulation/play/recorder.hpp>
 
 namespace pullarm::detail {
 
 // Each step is taken for every player before the next, so that their chains of latency overlap.
-template <class Player, class World, class Storage, std::size_t MostRuns, class Pace>
+template <class Player, class World, class Storage, std::size_t MostRuns, class Clock>
 PULLARM_INLINE void play_rounds(Player* players, std::size_t runs, World& world,
                                 Recorder<Storage>& recorder, BasicRoundPulls<MostRuns>& round,
-                                Pace& pace, std::uint64_t first, std::uint64_t last) {
+                                Clock& clock, std::uint64_t first, std::uint64_t last) {
   constexpr std::size_t width = Player::width;
   const bool watched = recorder.watches_rounds();
   for (std::uint64_t t = first; t <= last; ++t) {
-    const typename Player::Now now = pace.clock(t, *players);
+    const typename Player::Now now = clock.clock(t, *players);
     for (std::size_t run = 0, i = 0; run < runs; run += width)
       players[i++].select(now, round.slots + run);
     world.pull(t, round);
@@ -29,23 +29,21 @@ PULLARM_INLINE void play_rounds(Player* players, std::size_t runs, World& world,
       for (std::size_t run = 0, i = 0; run < runs; run += width) players[i++].prepare();
     }
     if (watched) [[unlikely]] {
-      recorder.watch(round.slots, round.rewards);
+      recorder.watch(round);
     }
   }
 }
 
-/// Plays to the horizon and reports on the way. Returns false if the pace stopped it.
-template <std::size_t MostRuns, class Player, class World, class Storage, class Pace>
-PULLARM_INLINE bool play_to_horizon(Player* players, std::size_t runs, World& world,
-                                    Recorder<Storage>& recorder, Pace& pace) {
-  BasicRoundPulls<MostRuns> round;
+/// Calls play(first round, last) up to the horizon, and reports on the way. Returns false if the
+/// pace stopped it.
+template <class Play, class World, class Storage, class Pace>
+PULLARM_INLINE bool play_to_horizon(Play play, const World& world, Recorder<Storage>& recorder,
+                                    Pace& pace) {
   std::uint64_t played = 0;
   for (std::size_t column = 0; column < recorder.reporting().columns; ++column) {
     for (const std::uint64_t due = recorder.reporting().rounds[column]; played < due;) {
       const std::uint64_t rounds = due - played < pace.stretch() ? due - played : pace.stretch();
-      inlined_if_simd<typename Player::Lanes>([&] {
-        play_rounds(players, runs, world, recorder, round, pace, played + 1, played + rounds);
-      });
+      play(played + 1, played + rounds);
       if (!pace.played(rounds)) return false;
       played += rounds;
     }

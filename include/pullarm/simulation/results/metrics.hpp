@@ -16,16 +16,21 @@ enum class Metric : std::uint8_t {
   sample_regret,      ///< The sum of (best sample mean after the round - reward).
   expected_reward,    ///< The sum of the true means of the arms pulled.
   even_split_reward,  ///< The sum of the average of all the arms' true means.
+  samples,            ///< The pulls before a stopping rule ended the run.
+  error,              ///< 1 if the arm named was not a best one, or within the tolerance of it.
+  simple_regret,      ///< The best true mean, less that of the arm named, or that would have been.
+  unfinished,         ///< 1 if the run reached its horizon with no answer.
 };
 
 struct MetricInfo {
   enum class Kind : std::uint8_t { loss, share, reward };  ///< Less is better only of a loss.
+  enum class Needs : std::uint8_t { nothing, sample_regret, expected_rewards, stop };
 
   Metric metric;
   const char* name;   ///< Its column.
   const char* label;  ///< Its axis.
   Kind kind;
-  bool RunOptions::*asked_by = nullptr;  ///< Where it is measured only on request.
+  Needs needs = Needs::nothing;  ///< The member of RunOptions that asks for it.
 };
 
 namespace detail {
@@ -34,6 +39,7 @@ namespace detail {
 struct RunTotals {
   double regret = 0, realised_regret = 0, best_arm_pulls = 0, sample_regret = 0, rounds = 1;
   double expected_reward = 0, even_split_reward = 0;
+  double error = 0, simple_regret = 0, unfinished = 0;
 
   /// Means that are equal on paper can differ by a rounding.
   static PULLARM_INLINE bool tied(double mean, double best) {
@@ -50,28 +56,37 @@ struct RunTotals {
 template <class Visit>
 PULLARM_INLINE void for_each_metric(const RunTotals& run, Visit visit) {
   using Kind = MetricInfo::Kind;
+  using Needs = MetricInfo::Needs;
   visit({Metric::regret, "regret", "pseudo-regret", Kind::loss}, run.regret);
   visit({Metric::realised_regret, "realised_regret", "realised regret", Kind::loss},
         run.realised_regret);
   visit({Metric::best_arm_share, "best_arm_share", "share of pulls on the best arm", Kind::share},
         run.best_arm_pulls / run.rounds);
   visit({Metric::sample_regret, "sample_regret", "regret against the best sample mean", Kind::loss,
-         &RunOptions::sample_regret},
+         Needs::sample_regret},
         run.sample_regret);
   visit({Metric::expected_reward, "expected_reward", "expected reward", Kind::reward,
-         &RunOptions::expected_rewards},
+         Needs::expected_rewards},
         run.expected_reward);
   visit({Metric::even_split_reward, "even_split_reward", "the even split's expected reward",
-         Kind::reward, &RunOptions::expected_rewards},
+         Kind::reward, Needs::expected_rewards},
         run.even_split_reward);
+  visit({Metric::samples, "samples", "samples", Kind::loss, Needs::stop}, run.rounds);
+  visit({Metric::error, "error", "error rate", Kind::loss, Needs::stop}, run.error);
+  visit({Metric::simple_regret, "simple_regret", "simple regret", Kind::loss, Needs::stop},
+        run.simple_regret);
+  visit({Metric::unfinished, "unfinished", "unfinished share", Kind::loss, Needs::stop},
+        run.unfinished);
 }
 
 /// The metrics that a simulation measures.
 class MetricSet {
  public:
   explicit MetricSet(const RunOptions& options) {
+    const bool asked[] = {true, options.sample_regret, options.expected_rewards,
+                          bool{options.stop}};
     for_each_metric({}, [&](const MetricInfo& info, double /*value*/) {
-      if (info.asked_by == nullptr || options.*info.asked_by) bits_ |= bit_of(info.metric);
+      if (asked[static_cast<std::size_t>(info.needs)]) bits_ |= bit_of(info.metric);
     });
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <pullarm/simulation/results/delivery.hpp>
+#include <pullarm/simulation/results/stop.hpp>
 #include <vector>
 
 namespace pullarm {
@@ -11,7 +12,7 @@ class Journal;
 class Ranks;
 
 struct RunOptions {
-  std::uint64_t horizon = 0;  ///< Rounds in each run.
+  std::uint64_t horizon = 0;  ///< Rounds in each run, or with a `stop` the most.
   std::size_t runs = 100;
   std::uint64_t seed = 1;
   std::size_t threads = 0;          ///< 0 uses every core. Results never depend on it.
@@ -25,6 +26,15 @@ struct RunOptions {
   std::optional<double> unreported{};  ///< A reward that never comes, and is presumed at once.
   bool ignore_outstanding = false;     ///< The policy is blind to choices that await a reward.
   bool expected_rewards = false;       ///< Also measure the policy's and the even split's.
+  Stop stop{};  ///< Ends each run and names an arm: Confidence, Budget or a rule of your own.
+
+  static constexpr std::uint64_t default_cap = 10'000'000;
+
+  /// The horizon, which a stopping rule may supply.
+  std::uint64_t last_round() const {
+    if (horizon > 0 || !stop) return horizon;
+    return stop.goal().budget > 0 ? stop.goal().budget : default_cap;
+  }
 
   Delivery delivery() const { return {delay, batch, unreported, ignore_outstanding}; }
   void set_delivery(const Delivery& to) {
@@ -35,9 +45,13 @@ struct RunOptions {
   }
 
   PULLARM_COLD void check() const {
-    require_count("horizon", horizon, 1, limits::horizon);
+    require_count("horizon", last_round(), 1, limits::horizon);
     require_count("runs", runs, 1, limits::runs);
     require_count("threads", threads, 0, limits::threads);
+    if (stop && (!at.empty() || sample_regret))
+      throw std::invalid_argument("`at` and `sample_regret` do not go with a stopping rule");
+    if (stop.goal().budget > 0 && last_round() != stop.goal().budget)
+      throw std::invalid_argument("`budget` is the horizon, so give no other");
     for (const std::uint64_t round : at) require_count("each round in at", round, 1, horizon);
     delivery().check();
   }
@@ -45,7 +59,7 @@ struct RunOptions {
   /// Checks the options and gives the rounds to report, in order.
   PULLARM_COLD std::vector<std::uint64_t> reported_rounds() const {
     check();
-    std::vector<std::uint64_t> rounds(1, horizon);
+    std::vector<std::uint64_t> rounds(1, last_round());
     for (const std::uint64_t round : at) {
       const auto place = std::lower_bound(rounds.begin(), rounds.end(), round);
       if (*place != round) rounds.insert(place, round);

@@ -15,6 +15,12 @@ struct Entry {
   Result result;
 };
 
+/// Regret; or under a stopping rule, errors if there is a budget and otherwise samples.
+inline Metric ranking_metric(const RunOptions& options) {
+  if (!options.stop) return Metric::regret;
+  return options.stop.goal().budget > 0 ? Metric::error : Metric::samples;
+}
+
 struct Placing {
   const Entry* entry;
   std::size_t rank;  ///< From 1.

@@ -46,6 +46,12 @@ class Result {
   }
   Summary best_arm_share(Round round = {}) const { return summary(Metric::best_arm_share, round); }
   Summary sample_regret(Round round = {}) const { return summary(Metric::sample_regret, round); }
+
+  /// Under a stopping rule.
+  Summary samples() const { return summary(Metric::samples); }
+  Summary error_rate() const { return summary(Metric::error); }
+  Summary simple_regret() const { return summary(Metric::simple_regret); }
+  Summary unfinished() const { return summary(Metric::unfinished); }
 #pragma GCC diagnostic pop
 
   Summary summary(Metric metric, Round round = {}) const { return Summary(values(metric, round)); }
@@ -53,9 +59,10 @@ class Result {
   /// In run order.
   std::vector<double> values(Metric metric, const Round& round = {}) const {
     if (!has(metric)) {
-      refuse(metric == Metric::sample_regret ? "RunOptions::sample_regret"
-                                             : "RunOptions::expected_rewards",
-             "set to measure it", "false");
+      constexpr const char* options[] = {"", "RunOptions::sample_regret",
+                                         "RunOptions::expected_rewards", "RunOptions::stop"};
+      refuse(options[static_cast<std::size_t>(info_of(metric).needs)], "set to measure it",
+             "left out");
     }
     const auto found = std::find(rounds_.begin(), rounds_.end(), round.value_or(horizon()));
     if (found == rounds_.end()) {
@@ -77,7 +84,7 @@ class Result {
     return points;
   }
 
-  /// Each arm's pulls by the horizon, averaged over runs.
+  /// Each arm's pulls by the end, averaged over runs.
   std::vector<double> mean_pulls() const {
     std::vector<double> means;
     means.reserve(pulls_.size());

@@ -7,7 +7,31 @@
 #include <pullarm/simulation/schedule/plan.hpp>
 #include <pullarm/simulation/worlds/typical_reward.hpp>
 
+namespace pullarm {
+
+/// Throws std::invalid_argument unless a stopping rule with that goal can be run on the arms.
+template <Arms A>
+void require_identifiable(const A& arms, const Goal& goal) {
+  if (!detail::means_are_fixed(arms)) {
+    throw std::invalid_argument(
+        "arms that change, or that an adversary sets, have no best arm to identify");
+  }
+  if (goal.budget > 0)
+    require_count<std::uint64_t>("`budget`, to pull each arm once,", goal.budget, arms.size(),
+                                 limits::horizon);
+}
+
+}  // namespace pullarm
+
 namespace pullarm::detail {
+
+/// Tells the problem what the stopping rule asks.
+PULLARM_COLD inline void bind_stop(Plan& plan, Problem& problem, const RunOptions& options) {
+  problem.goal = options.stop.goal();
+  plan.stop = options.stop.bind(problem);
+  if (options.checkpoint != nullptr && plan.stop.name.empty())
+    throw std::invalid_argument("a checkpoint needs the stopping rule to have a name()");
+}
 
 /// Fills in all of the plan that its policy has no say in.
 template <Arms A>
@@ -17,8 +41,12 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
   plan.rounds = options.reported_rounds();
   plan.seed = options.seed;
   plan.delivery = options.delivery();
-  require_count("the horizon, for these arms,", options.horizon, 1, last_round_of(arms));
-  Problem problem{require_arm_count(arms.size()), options.horizon, arms.rewards(), names_of(arms)};
+  require_count("the horizon, for these arms,", plan.horizon(), 1, last_round_of(arms));
+  Problem problem{require_arm_count(arms.size()), plan.horizon(), arms.rewards(), names_of(arms)};
+  if (options.stop) {
+    require_identifiable(arms, options.stop.goal());
+    bind_stop(plan, problem, options);
+  }
   if (options.unreported) problem.rewards.require("`unreported`", *options.unreported);
   // A whole number where it can be, so that sums of whole-number rewards stay exact.
   double shift = problem.rewards.low();
@@ -45,6 +73,7 @@ PULLARM_COLD const RuleOf<P>& bind_policy(Plan& plan, const P& policy, const Pro
   using Rule = RuleOf<P>;
   plan.rule = erased(policy.bind(problem));
   const Rule& rule = *static_cast<const Rule*>(plan.rule.get());
+  plan.pulls_planned = pulls_planned_by(rule);
   // A stateful rule's stored runs of revision 0 were played on shuffled arms.
   plan.revision += revision_of<Rule>() + (StatefulRule<Rule> ? 1 : 0);
   if constexpr (!StatefulRule<Rule> && !is_trusted<P>) try_promises(rule, problem, plan.arms.shift);

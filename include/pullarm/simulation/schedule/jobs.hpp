@@ -16,9 +16,11 @@ struct WorkerShare {
   }
 };
 
-/// Few enough for their state to stay in cache.
+/// Where runs end at different times, the more there are the smaller the share of idle lanes.
 inline std::size_t most_runs_in_job(const Plan& plan) {
-  return std::clamp<std::size_t>(4096 / plan.rows, plan.width, most_runs_in_group);
+  const bool ends_vary = plan.stop.rule && plan.stop.goal.budget == 0 && plan.width > 1;
+  const std::size_t squad = most_runs_in_squad(plan);
+  return ends_vary ? std::clamp<std::size_t>(16'384 / plan.rows, squad, 512) : squad;
 }
 
 class JobCutter {

@@ -2,7 +2,7 @@
 #pragma once
 #include <memory>
 #include <pullarm/simulation/play/monitor.hpp>
-#include <pullarm/simulation/play/recorder.hpp>
+#include <pullarm/simulation/play/squad.hpp>
 #include <pullarm/simulation/results/block.hpp>
 
 namespace pullarm {
@@ -46,13 +46,14 @@ struct Plan {
   std::uint64_t seed = 0;
   std::vector<std::uint64_t> rounds{};  ///< Those to report, of which the last is the horizon.
   Delivery delivery{};
-  std::uint32_t revision = 0;  ///< Of the rule, and above that of the way the arms are drawn.
-  std::string fingerprint{};   ///< Of the policy, if there is a checkpoint to tell it to.
+  detail::BoundStop stop{};
+  std::uint64_t pulls_planned = 0;  ///< By a policy that drops arms on a schedule.
+  std::uint32_t revision = 0;       ///< Of the rule, and above that of the way the arms are drawn.
+  std::string fingerprint{};        ///< Of the policy, if there is a checkpoint to tell it to.
   std::string label{};
 
   /// A thread plays one job at a time. A GPU plays all the plans' jobs together instead.
-  void (*play)(const Plan&, const detail::RunGroup&, detail::Recorder<detail::Heap>&,
-               detail::Monitor&) = nullptr;
+  detail::Squad* (*new_squad)(const Plan&, const detail::RunGroup&) = nullptr;
   std::shared_ptr<const detail::DevicePlan> on_device{};
 
   std::uint64_t horizon() const { return rounds.back(); }
@@ -67,6 +68,12 @@ struct Plan {
 };
 
 namespace detail {
+
+/// Few enough for their state to stay in cache, and in whole batches.
+inline std::size_t most_runs_in_squad(const Plan& plan) {
+  return std::clamp<std::size_t>(4096 / plan.rows / plan.width * plan.width, plan.width,
+                                 most_runs_in_group);
+}
 
 struct DevicePlan {
   void (*play_all)(std::span<const Plan>, std::span<const Job>, MetricSet, Monitor&,

@@ -30,18 +30,26 @@ std::vector<Result> run_plans(std::span<const Plan> plans, const RunOptions& opt
 template <class>
 std::vector<Pull> trace_plan(const Plan& plan, const RunOptions& options, std::size_t run) {
   require_count("run", run, 0, limits::runs - 1);
-  const auto horizon = static_cast<double>(options.horizon);
-  detail::threads_that_fit(1, horizon * sizeof(Pull), static_cast<double>(plan.bytes_a_run),
-                           "trace a shorter horizon");
-  std::vector<Pull> pulls(options.horizon);
   std::vector<std::uint64_t> totals(plan.arms.count);
   const detail::RunGroup group(plan.seed, run, 1, plan.arms.count);
-  detail::Recorder<detail::Heap> recorder(group,
-                                          {&options.horizon, 1, detail::MetricSet(RunOptions{})},
+  std::uint64_t rounds = plan.horizon();
+  if (plan.stop.rule) {
+    const detail::MetricSet metrics(options);
+    std::vector<double> figures(metrics.size());
+    detail::Recorder<detail::Heap> recorder(group, plan.reporting(metrics),
+                                            {figures.data(), totals.data()});
+    detail::Monitor unheard({});
+    detail::play_group({plan, group, recorder, unheard});
+    rounds = static_cast<std::uint64_t>(figures[metrics.position(Metric::samples)]);
+  }
+  detail::threads_that_fit(1, static_cast<double>(rounds) * sizeof(Pull),
+                           static_cast<double>(plan.bytes_a_run), "trace a shorter horizon");
+  std::vector<Pull> pulls(rounds);
+  detail::Recorder<detail::Heap> recorder(group, {&rounds, 1, detail::MetricSet(RunOptions{})},
                                           {nullptr, totals.data(), pulls.data()});
   detail::Monitor monitor(options.progress);
-  monitor.expect(horizon);
-  plan.play(plan, group, recorder, monitor);
+  monitor.expect(static_cast<double>(rounds));
+  detail::play_in_step({plan, group, recorder, monitor});
   return pulls;
 }
 

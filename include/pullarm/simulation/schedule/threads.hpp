@@ -3,7 +3,7 @@
 #include <sched.h>
 
 #include <chrono>
-#include <pullarm/simulation/schedule/plan.hpp>
+#include <pullarm/simulation/schedule/play_group.hpp>
 #include <thread>
 
 namespace pullarm::detail {
@@ -52,7 +52,7 @@ inline void play_on_threads(std::span<const Plan> plans, std::span<const Job> jo
         Recorder<Heap> recorder(
             group, reporting,
             {block.add_runs(first, runs, reporting.figures_a_run()), block.pulls.data()});
-        plan.play(plan, group, recorder, monitor);
+        play_group({plan, group, recorder, monitor});
         if (monitor.failed()) return;
         job = next++;
       } while (job < jobs.size() && jobs[job].plan == block.plan && Time::now() < due);

@@ -42,6 +42,9 @@ inline std::string describe_work(std::span<const Plan> plans, const RunOptions& 
     if (index > 0 && plan.rounds != plans[index - 1].rounds) add_rounds(plan);
     text.append("policy ").append(plan.label).append("\n");
     add_delivery(text, plan.delivery);
+    if (!plan.stop.rule) continue;
+    text.append("stop at ").append(plan.stop.name).append("\n");
+    text.append("tolerance ").append(to_text(plan.stop.goal.tolerance)).append("\n");
   }
   return text;
 }
