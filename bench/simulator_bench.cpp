@@ -1,5 +1,7 @@
 // The cost of a simulated round on one thread, along each dimension in turn.
 #include <pullarm/io/arms_spec.hpp>
+#include <pullarm/policies/stopping/budget.hpp>
+#include <pullarm/policies/stopping/confidence.hpp>
 #include <pullarm/simulation/built_in.hpp>
 #include <sstream>
 
@@ -21,11 +23,14 @@ void add(const std::string& name, const std::string& policy, const MakeArms& mak
   const auto time = [=](benchmark::State& state) {
     const auto arms = std::make_shared<const AnyArms>(make_arms());
     const BuiltInPolicy chosen = parse_policy(policy);
+    auto rounds = static_cast<double>(options.horizon);
     for ([[maybe_unused]] auto iteration : state) {
       const Plan plan = plan_built_in(chosen, arms, options);
-      benchmark::DoNotOptimize(run_plans({&plan, 1}, options));
+      const std::vector<Result> results = run_plans({&plan, 1}, options);
+      if (options.stop) rounds = results[0].samples().mean;
+      benchmark::DoNotOptimize(results);
     }
-    report_cost(state, "round", static_cast<double>(options.horizon * options.runs));
+    report_cost(state, "round", rounds * static_cast<double>(options.runs));
   };
   benchmark::RegisterBenchmark(name.c_str(), time)->Unit(benchmark::kMillisecond)->UseRealTime();
 }
@@ -74,6 +79,22 @@ void add_late() {
       options.set_delivery(delivery);
       add("late/" + policy + "/" + way, policy,
           from_text("bernoulli:0.1,0.08,0.07,0.05,0.05,0.04,0.03,0.02"), options);
+    }
+  }
+}
+
+void add_identification() {
+  const std::pair<const char*, const char*> problems[] = {{"coins", "bernoulli:0.5,0.45,0.43,0.4"},
+                                                          {"movielens", "movielens"}};
+  for (const auto& [name, arms] : problems) {
+    for (const CatalogueEntry& entry : catalogue()) {
+      if (!entry.policy.identifies()) continue;
+      const std::string stem = "identify/" + entry.name + "/" + name;
+      add(stem + "/budget", entry.name, from_text(arms), {.runs = 512, .stop = Budget{5000}});
+      if (entry.name == "successive-rejects" || entry.name == "sequential-halving") continue;
+      add(stem + "/confidence", entry.name, from_text(arms), {.runs = 512, .stop = Confidence{}});
+      add(stem + "/delay", entry.name, from_text(arms),
+          {.runs = 512, .delay = 1000, .stop = Confidence{}});
     }
   }
 }
@@ -146,6 +167,7 @@ void add_command(const std::string& horizon, const std::string& runs) {
 [[maybe_unused]] const bool registered = [] {
   add_policies();
   add_late();
+  add_identification();
   add_arms_types();
   add_sizes();
   add_command("500", "10");
