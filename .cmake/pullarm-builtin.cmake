@@ -36,5 +36,6 @@ template std::vector<Result> detail::run_coordinated(std::span<const Plan>, cons
 template void check_plans(std::span<const Plan>, const RunOptions&);
 template std::vector<Pull> trace_plan(const Plan&, const RunOptions&, std::size_t);
 template double student_quantile(double, double);
+template double student_tail(double, double);
 template double beta_quantile(double, double, double);
 template double chi_squared_tail(double, double);")

@@ -40,6 +40,13 @@ inline double count_above(const SampleMoments& seen, double height) {
   return height > 0 ? seen.count / (1 + seen.variance / height / height) : 0;
 }
 
+/// Whether the mean rests on more than a few values away from each extreme.
+inline bool fills(const SampleMoments& seen, const Interval& extremes) {
+  constexpr double enough = 12;
+  return seen.count > 0 && std::min(count_above(seen, seen.mean - extremes.low),
+                                    count_above(seen, extremes.high - seen.mean)) >= enough;
+}
+
 /// How far the true mean may lie below a sample mean that is `height` above the bottom.
 inline double reach_below(const SampleMoments& seen, double height, double risk) {
   static const Stakes stakes;
@@ -91,10 +98,7 @@ inline Interval normal_sequence(const SampleMoments& seen, double sigma, double 
 /// gives no bounds while the mean rests on a few values far from the rest.
 inline Interval unbounded_sequence(const SampleMoments& seen, const Interval& extremes,
                                    double risk = 0.05) {
-  constexpr double enough = 12;
-  if (seen.count <= 0 || std::min(detail::count_above(seen, seen.mean - extremes.low),
-                                  detail::count_above(seen, extremes.high - seen.mean)) < enough)
-    return {-infinity, infinity};
+  if (!detail::fills(seen, extremes)) return {-infinity, infinity};
   return bounded_sequence(seen, extremes, risk);
 }
 

@@ -9,6 +9,10 @@ namespace pullarm {
 template <std::same_as<double> Real>
 Real student_quantile(Real freedom, Real tail);
 
+/// The probability that Student's t exceeds the value.
+template <std::same_as<double> Real>
+Real student_tail(Real freedom, Real value);
+
 /// The value that a Beta(a, b) draw exceeds with probability `tail`.
 template <std::same_as<double> Real>
 Real beta_quantile(Real a, Real b, Real tail);

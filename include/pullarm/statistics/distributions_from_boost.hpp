@@ -19,6 +19,12 @@ Real student_quantile(Real freedom, Real tail) {
 }
 
 template <std::same_as<double> Real>
+Real student_tail(Real freedom, Real value) {
+  return cdf(
+      complement(boost::math::students_t_distribution<Real, detail::InDouble>(freedom), value));
+}
+
+template <std::same_as<double> Real>
 Real beta_quantile(Real a, Real b, Real tail) {
   return boost::math::ibetac_inv(a, b, tail, detail::InDouble());
 }

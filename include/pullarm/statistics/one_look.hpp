@@ -1,4 +1,4 @@
-// Approximate 95% intervals for a mean, for one look at a sample that is not empty.
+// 95% intervals for a mean, for one look at a sample that is not empty.
 #pragma once
 #include <algorithm>
 #include <pullarm/numeric/number.hpp>
@@ -19,6 +19,12 @@ inline Interval bounded_interval(const SampleMoments& seen, const Interval& rang
   const double width = 1.96 * std::sqrt(std::max(variance, 0.0) / count);
   return {seen.mean + std::clamp(moved - width, std::min(below, 0.0), 0.0),
           seen.mean + std::clamp(moved + width, 0.0, std::max(above, 0.0))};
+}
+
+/// Clopper and Pearson's, which is never short of 95%.
+inline Interval exact_rate_interval(double successes, double trials) {
+  return {successes > 0 ? beta_quantile(successes, trials - successes + 1, 0.975) : 0,
+          successes < trials ? beta_quantile(successes + 1, trials - successes, 0.025) : 1};
 }
 
 inline Interval student_interval(const SampleMoments& seen) {
