@@ -4,7 +4,8 @@
 #pragma once
 #include <pullarm/core/explained.hpp>
 #include <pullarm/online/checks/input_checks.hpp>
-#include <pullarm/online/history/arm_estimate.hpp>
+#include <pullarm/online/decisions/split.hpp>
+#include <pullarm/online/history/agent_verdict.hpp>
 #include <pullarm/online/history/merging.hpp>
 #include <pullarm/online/model/any_model.hpp>
 #include <pullarm/policies/auto.hpp>
@@ -80,6 +81,11 @@ class Agent {
             facing(options_.minimise ? limits.low : limits.high)};
   }
 
+  /// Which arm wins, as `pullarm analyse` would say of the rewards so far. Arms go by id.
+  Verdict verdict(const VerdictOptions& options = {}) const {
+    return detail::verdict_on(arm_ids(), *model_, book_, history_, options_, options);
+  }
+
   /// Returns the new arm's id. Ids count up from 0 and are never used again.
   std::size_t add_arm(const std::string& name = {}) {
     require_arm_count(roster_.ids() + 1);
@@ -136,9 +142,14 @@ class Agent {
   }
   Decision decide_at(double time, IdList available) { return decide_at(time, Ids(available)); }
 
-  /// Each arm's chance of being the next choice.
+  /// Each arm's chance of being the very next choice. For a batch of traffic, use split().
   Probabilities probabilities() { return probabilities_in(roster_.everyone()); }
   Probabilities probabilities(Ids available) { return probabilities_in(offer_of(available)); }
+
+  /// By id, each arm's share of the next `decisions` if no reward came in between.
+  std::vector<double> split(std::uint64_t decisions) const {
+    return detail::split_of(*model_, book_, roster_, options_, decisions);
+  }
 
   /// Choices that await a reward.
   std::uint64_t outstanding() const { return book_.outstanding(); }
