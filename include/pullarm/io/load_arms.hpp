@@ -42,7 +42,8 @@ inline void refuse_file_options(const TableOptions& options, std::string_view ar
   }
 }
 
-inline GroupedTable table_named(std::string_view text, const TableOptions& options) {
+inline GroupedTable table_named(std::string_view text, const TableOptions& options,
+                                RowLog* log = nullptr) {
   if (text == "movielens") {
     refuse_file_options(options, text, false);
     GroupedTable table{{ArmsTable{movielens_counts()}}};
@@ -56,7 +57,7 @@ inline GroupedTable table_named(std::string_view text, const TableOptions& optio
   }
   if (std::filesystem::is_directory(text, missing))
     refuse_file_options(options, "a MovieLens folder", false);
-  return read_grouped_table(text, options);
+  return read_grouped_table(text, options, log);
 }
 
 inline void require_one_way(const TableOptions& options) {

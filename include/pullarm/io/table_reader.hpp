@@ -35,14 +35,29 @@ inline void require_one_shape(const TableOptions& options) {
     throw std::invalid_argument("`wide` takes no `arm_column`");
 }
 
-inline GroupedTable read_file(const std::filesystem::path& path, const TableOptions& options) {
+/// The columns that no option speaks of.
+inline std::vector<std::size_t> unused_columns(const RowReader& table, const TableOptions& options,
+                                               const std::vector<std::string>& named) {
+  std::vector<std::size_t> unused = kept_columns(table, options);
+  for (const std::string& name : named) {
+    if (!name.empty()) std::erase(unused, table.column(name));
+  }
+  if (options.counts.empty() && options.rows.csv.header)
+    std::erase_if(
+        unused, [&](std::size_t column) { return to_number(table.columns()[column]).has_value(); });
+  return unused;
+}
+
+inline GroupedTable read_file(const std::filesystem::path& path, const TableOptions& options,
+                              RowLog* log) {
   require_one_shape(options);
   std::vector<std::string> wanted{options.successes,     options.trials,       options.arm_column,
                                   options.reward_column, options.count_column, options.mean_column,
                                   options.sd_column,     options.group_by};
   for (const auto& declared : options.counts) wanted.push_back(declared.first);
   RowReader table(path, options.rows, wanted);
-  GroupColumn groups(table, options);
+  if (log != nullptr) log->start(table, options, unused_columns(table, options, wanted));
+  GroupColumn groups(table, options, log);
   GroupedTable read;
   if (options.wide) {
     read_wide(table, groups, options, read);
@@ -55,6 +70,7 @@ inline GroupedTable read_file(const std::filesystem::path& path, const TableOpti
   } else {
     read_counts(table, groups, options, kept_columns(table, options), read);
   }
+  if (groups.log()) log->finish(table, groups.arm_names(), read.notes);
   for (std::size_t group = 0; group < groups.names().size(); ++group)
     read[group].group = groups.names()[group];
   std::erase_if(read.groups, [](const ArmsTable& group) { return group.size() == 0; });
@@ -84,10 +100,10 @@ inline GroupedTable read_folder(const std::filesystem::path& path) {
 
 /// In one pass. The path "-" is standard input.
 inline GroupedTable read_grouped_table(const std::filesystem::path& path,
-                                       const TableOptions& options) {
+                                       const TableOptions& options, detail::RowLog* log = nullptr) {
   std::error_code not_a_folder;
   GroupedTable table = is_directory(path, not_a_folder) ? detail::read_folder(path)
-                                                        : detail::read_file(path, options);
+                                                        : detail::read_file(path, options, log);
   detail::drop_thin_arms(table, path.string(), options.min_observations);
   return table;
 }

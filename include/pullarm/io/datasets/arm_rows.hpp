@@ -42,9 +42,11 @@ class ArmRowsReader {
     }
   }
 
-  /// read_sums(sums) reads the current row, or returns false to pass over it.
-  template <class ReadSums>
-  std::vector<ArmRows> read(ReadSums read_sums, std::vector<std::string>& notes) && {
+  /// read_sums(sums) reads the current row, or returns false to pass over it. moments_of(sums) says
+  /// what one row holds.
+  template <class ReadSums, class MomentsOf>
+  std::vector<ArmRows> read(ReadSums read_sums, MomentsOf moments_of,
+                            std::vector<std::string>& notes) && {
     for (std::vector<double> sums; table_.next_match();) {
       const bool blank = std::all_of(numeric_.begin(), numeric_.end(), [&](std::size_t column) {
         return table_.means_blank(table_.text(column));
@@ -53,13 +55,13 @@ class ArmRowsReader {
           groups_.is_missing(false) || !read_sums(sums)) {
         ++blank_rows_;
       } else {
-        add_row(sums);
+        add_row(sums, groups_.log() ? moments_of(sums) : SampleMoments{});
       }
     }
     settle_totals(notes);
     if (blank_rows_ > 0)
       notes.push_back(fmt::format("Rows with no arm or no figures, skipped: {}.", blank_rows_));
-    if (pooled_rows_ > 0)
+    if (pooled_rows_ > 0 && !(groups_.log() && groups_.log()->has_periods()))
       notes.push_back(fmt::format("Rows added to an earlier one of their name: {}.", pooled_rows_));
     return named_arms(notes);
   }
@@ -80,6 +82,7 @@ class ArmRowsReader {
     std::size_t arm, line, label_column;
     std::string label;
     std::vector<double> sums;
+    std::optional<std::size_t> logged;
   };
 
   std::size_t default_name_column() const {
@@ -108,14 +111,16 @@ class ArmRowsReader {
     return std::count(numeric_.begin(), numeric_.end(), column) > 0;
   }
 
-  void add_row(const std::vector<double>& sums) {
+  void add_row(const std::vector<double>& sums, const SampleMoments& seen) {
     const std::string_view name = table_.arm_name(name_column_);
     const std::size_t group = groups_.group();
     std::size_t arm = arms_.size();
+    std::optional<std::size_t> logged;
     if (named_ && !name.empty()) {
       const std::size_t number = groups_.arm(group, name);
       if (number == arm_of_name_.size()) arm_of_name_.push_back(arm);
       arm = arm_of_name_[number];
+      if (groups_.log()) logged = groups_.log()->add(table_, number, seen);
     }
     if (arm == arms_.size()) {
       require_arm_count(arm + 1);
@@ -128,7 +133,8 @@ class ArmRowsReader {
       add_to(arm, sums);
     } else {
       totals_.add_suspect({counts_, label, name.empty() || groups_.is_nameless(group)});
-      held_back_.push_back({arm, table_.line(), column, std::string(table_.text(column)), sums});
+      held_back_.push_back(
+          {arm, table_.line(), column, std::string(table_.text(column)), sums, logged});
     }
   }
 
@@ -186,6 +192,7 @@ class ArmRowsReader {
     for (std::size_t i = 0; i < held_back_.size(); ++i) {
       const HeldBack& row = held_back_[i];
       if (totals_.suspects()[i].is_total) {
+        if (row.logged) groups_.log()->discard(*row.logged);
         if (lines.size() <= 10)
           lines.push_back(lines.size() < 10 ? std::to_string(row.line) : "...");
       } else if (named_ && arms_[row.arm].name.empty() &&

@@ -11,7 +11,6 @@ struct ArmSummary {
 
 struct ArmsTable {
   RewardCounts counts;
-  std::vector<std::string> notes{};  ///< Whatever was skipped or dropped.
   /// In place of the counts, where the table gives no more than these.
   std::vector<ArmSummary> summaries{};
   std::string group{};  ///< Its name, where it is one of a table's groups.

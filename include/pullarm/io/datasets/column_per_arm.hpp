@@ -132,7 +132,11 @@ inline void read_wide(RowReader& table, GroupColumn& groups, const TableOptions&
         if (arm == 0) skipped = groups.is_missing(true);
         if (arm == 0 && !skipped && (first = groups.group() * kept.size()) == tallies.size())
           tallies.resize(require_arm_count(first + kept.size()));
-        if (reward && !skipped) tallies[first + arm].add(*reward);
+        if (!reward || skipped) return;
+        tallies[first + arm].add(*reward);
+        if (groups.log())
+          groups.log()->add(table, groups.arm(first / kept.size(), table.columns()[kept[arm]]),
+                            {1, *reward, 0});
       });
   for (std::size_t arm = 0; arm < tallies.size(); ++arm) {
     RewardCounts& counts = read[arm / kept.size()].counts;

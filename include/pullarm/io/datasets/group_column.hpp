@@ -1,14 +1,15 @@
 // The column that `group_by` names, if any. It numbers the groups, and the arms within them, as
 // rows stream past.
 #pragma once
-#include <pullarm/io/datasets/row_reader.hpp>
+#include <pullarm/io/datasets/row_log.hpp>
 #include <pullarm/io/datasets/tallies.hpp>
 
 namespace pullarm::io::detail {
 
 class GroupColumn {
  public:
-  GroupColumn(RowReader& table, const TableOptions& options) : table_(table) {
+  GroupColumn(RowReader& table, const TableOptions& options, RowLog* log)
+      : table_(table), log_(log != nullptr && log->wants_rows() ? log : nullptr) {
     if (!options.group_by.empty()) column_ = table.column(options.group_by);
   }
 
@@ -28,11 +29,26 @@ class GroupColumn {
     return arms_[key_];
   }
 
+  /// Where the rows are to be kept, if anywhere.
+  RowLog* log() const { return log_; }
+
+  /// By number.
+  std::vector<RowLog::ArmName> arm_names() const {
+    std::vector<RowLog::ArmName> all;
+    for (const std::string& key : arms_.names()) {
+      std::size_t group = 0;
+      if (column_) key.copy(reinterpret_cast<char*>(&group), sizeof group);
+      all.push_back({column_ ? names()[group] : "", key.substr(column_ ? sizeof group : 0)});
+    }
+    return all;
+  }
+
   bool is_nameless(std::size_t group) const { return column_ && names()[group].empty(); }
   const std::vector<std::string>& names() const { return groups_.names(); }
 
  private:
   RowReader& table_;
+  RowLog* log_;
   std::optional<std::size_t> column_;
   NameIndex groups_, arms_;
   std::string key_;

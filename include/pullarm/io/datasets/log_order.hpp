@@ -40,28 +40,36 @@ class LogOrder {
     unread_line_ = table.line();
   }
 
-  void apply(const RowReader& table, Log& log, std::vector<std::string>& notes) const {
-    if (!column_) return;
+  /// The events' numbers in order, or none if there is nothing to go by.
+  std::vector<std::size_t> sorted(const RowReader& table, std::vector<std::string>& notes) const {
+    if (!column_ || (keys_.empty() && unread_line_ == 0)) return {};
     if (unread_line_ != 0) {
       notes.push_back(
           fmt::format("The file's order stands, as {} on line {} is not a time written year first.",
                       in_quotes(table.columns()[*column_]), unread_line_));
-      return;
+      return {};
     }
     // Rounds that start again and again are each visitor's own.
     const auto [least, most] = std::minmax_element(keys_.begin(), keys_.end());
     if (counts_rounds_ && !required_ &&
         16 * (*most - *least + 1) < static_cast<double>(keys_.size()))
-      return;
+      return {};
     std::vector<std::size_t> order(keys_.size());
     std::iota(order.begin(), order.end(), 0);
-    if (!std::is_sorted(keys_.begin(), keys_.end())) {
-      std::stable_sort(order.begin(), order.end(),
-                       [&](std::size_t a, std::size_t b) { return keys_[a] < keys_[b]; });
+    if (std::is_sorted(keys_.begin(), keys_.end())) return order;
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return keys_[a] < keys_[b]; });
+    notes.push_back(
+        fmt::format("The rows were put in order of {}.", in_quotes(table.columns()[*column_])));
+    return order;
+  }
+
+  void apply(const RowReader& table, Log& log, std::vector<std::string>& notes) const {
+    const std::vector<std::size_t> order = sorted(table, notes);
+    if (order.empty()) return;
+    if (!std::is_sorted(order.begin(), order.end())) {
       const std::vector<LoggedEvent> as_written = log.events;
       for (std::size_t i = 0; i < order.size(); ++i) log.events[i] = as_written[order[i]];
-      notes.push_back(
-          fmt::format("The rows were put in order of {}.", in_quotes(table.columns()[*column_])));
     }
     const auto tied = [&](std::size_t a, std::size_t b) { return keys_[a] == keys_[b]; };
     log.order_is_known |= std::adjacent_find(order.begin(), order.end(), tied) == order.end();

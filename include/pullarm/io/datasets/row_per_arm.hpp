@@ -11,6 +11,15 @@ inline void add_counts(GroupedTable& read, const std::vector<double>& values,
     read.groups.push_back({RewardCounts::from_table(values, rows.sums, std::move(rows.names))});
 }
 
+/// For ArmRowsReader, where a row has a count for each of the values.
+inline auto moments_over(const std::vector<double>& values) {
+  return [values](const std::vector<double>& counts) {
+    SampleMoments seen;
+    for (std::size_t i = 0; i < values.size(); ++i) seen = pooled(seen, {counts[i], values[i], 0});
+    return seen;
+  };
+}
+
 inline void read_successes(RowReader& table, GroupColumn& groups, const TableOptions& options,
                            GroupedTable& read) {
   const std::size_t successes = table.number_column(options.successes);
@@ -33,9 +42,9 @@ inline void read_successes(RowReader& table, GroupColumn& groups, const TableOpt
     counts = {tried - won, won};
     return true;
   };
-  add_counts(
-      read, {0, 1},
-      ArmRowsReader(table, groups, options, {successes, trials}, 2).read(read_row, read.notes));
+  add_counts(read, {0, 1},
+             ArmRowsReader(table, groups, options, {successes, trials}, 2)
+                 .read(read_row, moments_over({0, 1}), read.notes));
 }
 
 /// Whether numbers in the first row read as a scale of rewards, rather than as an arm's counts.
@@ -99,9 +108,9 @@ inline void read_counts(RowReader& table, GroupColumn& groups, const TableOption
     return true;
   };
   std::sort(values.begin(), values.end());
-  add_counts(
-      read, values,
-      ArmRowsReader(table, groups, options, columns, columns.size()).read(read_row, read.notes));
+  add_counts(read, values,
+             ArmRowsReader(table, groups, options, columns, columns.size())
+                 .read(read_row, moments_over(values), read.notes));
 }
 
 inline void read_summaries(RowReader& table, GroupColumn& groups, const TableOptions& options,
@@ -124,8 +133,12 @@ inline void read_summaries(RowReader& table, GroupColumn& groups, const TableOpt
     sums = {n, n * above, (n - 1) * spread * spread + n * above * above, 1, average, spread};
     return true;
   };
-  for (const ArmRows& group :
-       ArmRowsReader(table, groups, options, {count, mean, sd}, 1).read(read_row, read.notes)) {
+  const auto moments_of = [](const std::vector<double>& row) {
+    const double n = row[observations];
+    return SampleMoments{n, row[means], row[sds] * row[sds] * (n - 1) / n};
+  };
+  for (const ArmRows& group : ArmRowsReader(table, groups, options, {count, mean, sd}, 1)
+                                  .read(read_row, moments_of, read.notes)) {
     const double origin = origins[read.groups.size()];
     std::vector<ArmSummary>& arms = read.groups.emplace_back().summaries;
     for (const std::vector<double>& sum : group.sums) {

@@ -57,7 +57,10 @@ inline void read_observations(RowReader& table, GroupColumn& groups, const Table
       arms.emplace_back(group, table.arm_name(arm_column));
     }
     if (table.skip_blank(reward_column) || (counted && table.skip_blank(count_column))) continue;
-    tallies[arm].add(table.reward(reward_column), counted ? table.count(count_column) : 1);
+    const double reward = table.reward(reward_column);
+    const double count = counted ? table.count(count_column) : 1;
+    tallies[arm].add(reward, count);
+    if (groups.log()) groups.log()->add(table, arm, {count, reward, 0});
   }
   for (std::size_t arm = 0; arm < tallies.size(); ++arm) {
     std::vector<Outcome> outcomes = tallies[arm].finish();
