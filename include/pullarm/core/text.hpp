@@ -45,9 +45,15 @@ std::string join(const Texts& texts, std::string_view separator) {
   return joined;
 }
 
+/// At most so many bytes of it, and no part of a UTF-8 character.
+inline std::string shortened(std::string_view text, std::size_t longest) {
+  if (text.size() <= longest) return std::string(text);
+  while (longest > 0 && (static_cast<unsigned char>(text[longest]) & 0xC0) == 0x80) --longest;
+  return std::string(text.substr(0, longest)).append("...");
+}
+
 inline std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 80;
-  return "'" + std::string(text.substr(0, longest)) + (text.size() > longest ? "...'" : "'");
+  return std::string("'").append(shortened(text, 80)).append("'");
 }
 
 /// The whole text as a finite number, or nothing.

@@ -36,6 +36,13 @@ inline std::string gnuplot_label(std::string_view text) {
   return gnuplot_string(printable(valid));
 }
 
+/// gnuplot reads a tick's label as a format.
+inline std::string gnuplot_tick(std::string_view text) {
+  std::string label;
+  for (const char c : text) label.append(c == '%' ? 2 : 1, c);
+  return gnuplot_label(label);
+}
+
 inline std::string gnuplot_terminal(const std::filesystem::path& path, int width, int height) {
   std::string type = path.extension().string();
   for (char& c : type) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

@@ -52,12 +52,8 @@ struct HeatMap {
  private:
   static std::string ticks(const std::vector<std::string>& labels) {
     std::vector<std::string> ticks;
-    for (std::size_t i = 0; i < labels.size(); i += 1 + labels.size() / 17) {
-      // gnuplot reads a tick's label as a format.
-      std::string label;
-      for (const char c : labels[i]) label.append(c == '%' ? 2 : 1, c);
-      ticks.push_back(fmt::format("{} {}", detail::gnuplot_label(label), i));
-    }
+    for (std::size_t i = 0; i < labels.size(); i += 1 + labels.size() / 17)
+      ticks.push_back(fmt::format("{} {}", detail::gnuplot_tick(labels[i]), i));
     return join(ticks, ", ");
   }
 };

@@ -1,0 +1,162 @@
+// An analysis as a table, a sentence and a figure.
+#pragma once
+#include <pullarm/io/analyse.hpp>
+#include <pullarm/io/output/interval_plot.hpp>
+#include <pullarm/io/output/line_plot.hpp>
+
+namespace pullarm::io {
+
+inline std::string text_of(Status status) {
+  return status == Status::best ? "best" : status == Status::out ? "out" : "undecided";
+}
+
+namespace detail {
+
+inline std::uint64_t as_count(double count) {
+  return static_cast<std::uint64_t>(std::min(count, 0x1p63));
+}
+
+inline std::string percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
+
+/// With commas between the thousands.
+inline std::string in_full(double count) {
+  std::string text = fmt::format("{:.0f}", count);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+inline double to_two_digits(double count) {
+  const double unit = std::pow(10, std::max(std::floor(std::log10(count)) - 1, 0.0));
+  return std::ceil(count / unit) * unit;
+}
+
+/// The file's order; or of more than `most` arms, those with the best means.
+inline std::vector<std::size_t> arms_to_show(const Verdict& verdict, std::size_t most,
+                                             bool minimise) {
+  std::vector<std::size_t> arms(verdict.arms.size());
+  std::iota(arms.begin(), arms.end(), 0);
+  if (arms.size() <= most) return arms;
+  const auto rank = [&](std::size_t arm) {
+    const double mean = verdict.arms[arm].mean;
+    return std::tuple(arm != verdict.winner.value_or(verdict.leader), arm != verdict.control,
+                      minimise ? mean : -mean, arm);
+  };
+  std::sort(arms.begin(), arms.end(),
+            [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+  arms.resize(most);
+  return arms;
+}
+
+}  // namespace detail
+
+/// For programs: a row for each arm.
+inline Table verdict_table(const Analysis& analysis) {
+  const bool grouped = !analysis.tests.at(0).group.empty();
+  Table table{{"arm", "observations", "mean", "low", "high", "difference", "difference_low",
+               "difference_high", "p_value", "probability_best", "share", "status"}};
+  if (grouped) table.columns.insert(table.columns.begin(), "group");
+  for (const AnalysedTest& test : analysis.tests) {
+    for (std::size_t arm = 0; arm < test.arms.size(); ++arm) {
+      const ArmVerdict& own = test.verdict.arms[arm];
+      TableRow row{test.arms[arm],     detail::as_count(own.observations),
+                   own.mean,           own.low,
+                   own.high,           own.difference,
+                   own.difference_low, own.difference_high,
+                   own.p_value,        own.probability_best,
+                   own.share,          text_of(own.status)};
+      if (grouped) row.insert(row.begin(), test.group);
+      table.rows.push_back(std::move(row));
+    }
+  }
+  return table;
+}
+
+/// For reading, with at most so many arms.
+inline Table verdict_table(const AnalysedTest& test, const AnalysisOptions& options,
+                           std::size_t most) {
+  Table table{{"arm", "n", "mean", "low", "high", "difference", "its low", "its high", "p",
+               "best %", "share %", "status"}};
+  const auto in_percent = [](double share) { return std::round(1000 * share) / 10; };
+  for (const std::size_t arm : detail::arms_to_show(test.verdict, most, options.table.minimise)) {
+    const ArmVerdict& own = test.verdict.arms[arm];
+    const double shown = arm == test.verdict.control ? blank : 1;
+    table.rows.push_back({shortened(test.arms[arm], 50), detail::as_count(own.observations),
+                          own.mean, own.low, own.high, shown * own.difference,
+                          shown * own.difference_low, shown * own.difference_high,
+                          shown * own.p_value, in_percent(own.probability_best),
+                          in_percent(own.share), text_of(own.status)});
+  }
+  return table;
+}
+
+/// Who wins, or that it is too early and how much more it would take.
+inline std::string conclusion(const AnalysedTest& test, const AnalysisOptions& options) {
+  const Verdict& verdict = test.verdict;
+  const auto name = [&](std::size_t arm) { return in_quotes(test.arms[arm]); };
+  if (test.arms.size() == 1)
+    return fmt::format("{} is the only arm, so there is nothing to compare.", name(0));
+  if (!test.withheld.empty()) return fmt::format("No winner is named: {}.", test.withheld);
+  const std::optional<FirstStop>& stop = test.timeline.first_stop;
+  const std::string stopped =
+      !stop ? ""
+            : fmt::format("; the test could first have stopped after {} observations{}",
+                          detail::in_full(static_cast<double>(stop->observations)),
+                          stop->winner == verdict.winner ? "" : ", for " + name(stop->winner));
+  const std::string sure = detail::percent(options.confidence);
+  if (verdict.winner) {
+    return fmt::format("{} wins: with {} confidence {}{}.", name(*verdict.winner), sure,
+                       options.tolerance > 0
+                           ? fmt::format("no arm is better by more than {}", options.tolerance)
+                           : "it is the best arm",
+                       stopped);
+  }
+  std::string more = "there are too few observations to say how many more it would take";
+  if (verdict.more_needed == infinity) {
+    more =
+        "no number of observations would part means this close, but a `tolerance` would let the "
+        "test end";
+  } else if (verdict.more_needed >= 0) {
+    more = fmt::format("{} leads, and if the means hold it would take roughly {} more observations",
+                       name(verdict.leader),
+                       detail::in_full(detail::to_two_digits(verdict.more_needed)));
+  }
+  return fmt::format("It is too early to name a winner with {} confidence: {}{}.", sure, more,
+                     stopped);
+}
+
+/// An interval for each arm's mean.
+inline IntervalPlot arm_intervals(const AnalysedTest& test, const AnalysisOptions& options) {
+  IntervalPlot plot{fmt::format("Means, with {} intervals that hold at every look",
+                                detail::percent(options.confidence)),
+                    "mean"};
+  for (const std::size_t arm :
+       detail::arms_to_show(test.verdict, IntervalPlot::most_rows, options.table.minimise)) {
+    const ArmVerdict& own = test.verdict.arms[arm];
+    plot.rows.push_back({test.arms[arm], own.mean, own.low, own.high});
+  }
+  return plot;
+}
+
+/// The differences from the control as the observations came. It has no lines if there is no
+/// timeline, or no interval along it.
+inline LinePlot narrowing_intervals(const AnalysedTest& test, const AnalysisOptions& options) {
+  LinePlot plot{
+      fmt::format("{} intervals that hold at every look", detail::percent(options.confidence)),
+      "observations", "mean less the control's"};
+  if (const auto& stop = test.timeline.first_stop)
+    plot.title += fmt::format("; a winner after {}",
+                              detail::in_full(static_cast<double>(stop->observations)));
+  for (const auto& [arm, looks] : test.timeline.tracks) {
+    if (looks.empty()) continue;
+    Series& line = plot.series.emplace_back(Series{shortened(test.arms[arm], 60)});
+    for (const auto& [observations, difference, interval] : looks)
+      line.points.push_back({observations, difference, interval.low, interval.high});
+  }
+  if (plot.series.empty()) return plot;
+  const std::vector<Point>& first = plot.series[0].points;
+  plot.series.push_back({shortened(test.arms[test.verdict.control], 60) + " (control)",
+                         {{first.front().x, 0}, {first.back().x, 0}}});
+  return plot;
+}
+
+}  // namespace pullarm::io
