@@ -19,6 +19,10 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
       }))
     chosen.notes.emplace_back(
         "No reward is handed over before the last round, so no policy learns.");
+  note_source(chosen);
+}
+
+void note_source(ChosenArms& chosen) {
   if (!chosen.from_observations) return;
   if (chosen.resampled) {
     chosen.notes.emplace_back(
@@ -33,6 +37,13 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
         "The table is taken as the whole population, so the errors cover simulation "
         "noise only; --resample-arms adds the table's own uncertainty.");
   }
+}
+
+void note_older_runs(const Ranking& ranking, std::vector<std::string>& notes) {
+  if (std::any_of(ranking.entries.begin(), ranking.entries.end(),
+                  [](const Entry& own) { return own.result.from_older_rule(); }))
+    notes.emplace_back(
+        "The checkpoint's runs are shown as another release played them, by its methods.");
 }
 
 }  // namespace pullarm::command

@@ -60,6 +60,19 @@ struct SimulateRequest {
   TableRequest table;
 };
 
+struct IdentifyRequest {
+  SimulateRequest runs;
+  std::string confidence = "0.95", tolerance = "0", threshold = "safe", budget;
+};
+
+struct AnalyseRequest {
+  std::string arms, control, period_column, order_column, plot;
+  std::string confidence = "0.95", tolerance = "0";
+  TableRequest table;
+};
+
+void analyse(const AnalyseRequest& request, const Output& output);
+void identify(const IdentifyRequest& request, const Output& output, const BackEnds& back_ends);
 void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends);
 void show_arms(const std::string& text, const TableRequest& table, const Output& output);
 void replay_log(const ReplayRequest& request, const Output& output);

@@ -33,7 +33,12 @@ constexpr std::string_view spelt_alike[] = {"arm_column",
                                             "delay",
                                             "group_by",
                                             "ignore_outstanding",
-                                            "unreported"};
+                                            "unreported",
+                                            "budget",
+                                            "confidence",
+                                            "control",
+                                            "period_column",
+                                            "tolerance"};
 
 constexpr std::string_view spelt_otherwise[][2] = {
     {"decimal = '.'", "decimal point"}, {"decimal = ','", "decimal comma"},

@@ -16,10 +16,8 @@ std::vector<std::filesystem::path> files_of_arms(std::string_view arms) {
 
 }  // namespace
 
-void check_output_files(const SimulateRequest& request) {
-  const std::pair<std::string, std::string> outputs[] = {{"--plot", request.plot.path},
-                                                         {"--checkpoint", request.checkpoint},
-                                                         {"--per-run", request.per_run}};
+void check_output_files(std::string_view arms,
+                        const std::vector<std::pair<std::string, std::string>>& outputs) {
   std::vector<std::pair<std::string, std::filesystem::path>> taken;
   for (const auto& output : outputs) {
     const std::string& option = output.first;
@@ -30,7 +28,7 @@ void check_output_files(const SimulateRequest& request) {
     };
     const io::Destination to(path);
     std::error_code absent;
-    for (const std::filesystem::path& input : files_of_arms(request.arms)) {
+    for (const std::filesystem::path& input : files_of_arms(arms)) {
       if (equivalent(input, to.file, absent)) refuse_as("the arms'");
     }
     if (is_regular_file(to.file, absent) && io::is_open_as(to.file, STDIN_FILENO))

@@ -1,13 +1,9 @@
 // pullarm simulate and pullarm sweep.
-#include <pullarm/io/checkpoint.hpp>
-#include <pullarm/io/progress.hpp>
 #include <pullarm/io/table.hpp>
-#include <pullarm/simulation/built_in.hpp>
 #include <set>
 
-#include "arms.hpp"
 #include "cautions.hpp"
-#include "delivery.hpp"
+#include "contenders.hpp"
 #include "output_files.hpp"
 #include "plot.hpp"
 #include "rounds.hpp"
@@ -31,28 +27,6 @@ std::vector<std::string> short_list(const AnyArms& arms) {
   };
   std::visit(add_specialist, arms.alternatives());
   return policies;
-}
-
-std::vector<Cell> cells_of(const SimulateRequest& request, const AnyArms& arms) {
-  std::vector<Cell> cells;
-  for (const std::string& text : request.policies.empty() ? short_list(arms) : request.policies) {
-    for (Cell& cell : for_option("--policy", [&] { return expand_sweep(text); })) {
-      if (!request.sweep && !cell.parameters.empty()) {
-        refuse("--policy", "one value for each key; for several, use pullarm sweep",
-               in_quotes(text));
-      }
-      cells.push_back(std::move(cell));
-    }
-  }
-  return cells;
-}
-
-RunOptions options_of(const SimulateRequest& request) {
-  return {.runs = require_count("--runs", parse_count("--runs", request.runs), 1, limits::runs),
-          .seed = parse_count("--seed", request.seed),
-          .threads = require_count("--threads", parse_count("--threads", request.threads), 0,
-                                   limits::threads),
-          .sample_regret = request.sample_regret};
 }
 
 constexpr std::size_t confirmed_leaders = 10;
@@ -101,35 +75,6 @@ auto planner_for(const SimulateRequest& request, const AnyArms& arms, const Back
   return back_ends.cuda->plan;
 }
 
-using Line = std::pair<std::string, std::vector<Key>>;
-
-/// Adds every policy under every way of feedback, and returns their labels and swept parameters.
-std::vector<Line> add_cells(Study<AnyArms>& study, const std::vector<Cell>& cells,
-                            const std::vector<DeliveryCell>& ways,
-                            decltype(BuiltInPlanner::plan) plan) {
-  require_count("the number of cells", cells.size() * ways.size(), 1, limits::cells);
-  std::vector<Line> lines;
-  for (const Cell& cell : cells) {
-    const std::string name = cell.policy.joined();
-    const auto policy = for_option("--policy", [&] { return parse_policy(name); });
-    const auto planner = [policy, name, plan](const std::shared_ptr<const AnyArms>& arms,
-                                              const RunOptions& chosen) {
-      // First, so that the policy is not blamed for them.
-      chosen.reported_rounds();
-      if (chosen.unreported) arms->rewards().require("--unreported", *chosen.unreported);
-      return for_option("--policy " + name, [&] { return plan(policy, arms, chosen); });
-    };
-    for (const auto& [delivery, swept] : ways) {
-      Cell whole = cell;
-      whole.policy.keys.insert(whole.policy.keys.end(), swept.begin(), swept.end());
-      whole.parameters.insert(whole.parameters.end(), swept.begin(), swept.end());
-      lines.emplace_back(whole.policy.joined(), whole.parameters);
-      study.use_delivery(delivery).add_planner(lines.back().first, planner, whole.parameters);
-    }
-  }
-  return lines;
-}
-
 }  // namespace
 
 void simulate(const SimulateRequest& request, const Output& output, const BackEnds& back_ends) {
@@ -150,13 +95,8 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
       choose_arms(request.arms, request.table, ranks != nullptr || !request.checkpoint.empty());
   const std::string about = fmt::format("{}horizons {}\nconfirm {}\n", loaded.fingerprint,
                                         fmt::join(horizons, ","), confirm_runs);
-  if (ranks != nullptr) ranks->require_same(about);
-  io::Checkpoint checkpoint(request.checkpoint, about, [&](const std::string& note) {
-    output.err << "pullarm: " << io::printable(note) << '\n';
-  });
-  if (!request.checkpoint.empty()) options.checkpoint = &checkpoint;
-  options.ranks = ranks;
-  if (prints) options.progress = io::terminal_progress();
+  io::Checkpoint checkpoint = checkpoint_for(request, about, output, ranks);
+  connect(options, request, checkpoint, ranks);
 
   add_cautions(loaded, horizons.front(), ways);
   Setting setting{{}, 0, shared_delivery(ways), loaded.notes};
@@ -167,7 +107,7 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
     setting.arms += group.arms.size();
     if (group.arms.size() > largest->size()) largest = &group.arms;
   }
-  const std::vector<Cell> cells = cells_of(request, *largest);
+  const std::vector<Cell> cells = cells_of(request, short_list(*largest));
   const auto plan = planner_for(request, *largest, back_ends);
   const bool grouped = loaded.grouped();
   std::vector<std::uint64_t> longest;
@@ -209,11 +149,7 @@ void simulate(const SimulateRequest& request, const Output& output, const BackEn
   }
 
   if (!prints) return;
-  const std::vector<Entry>& entries = stages[0].ranking.entries;
-  if (std::any_of(entries.begin(), entries.end(),
-                  [](const Entry& own) { return own.result.from_older_rule(); }))
-    setting.notes.emplace_back(
-        "The checkpoint's runs are shown as another release played them, by its methods.");
+  note_older_runs(stages[0].ranking, setting.notes);
   print_stages(stages, setting, request, output);
   if (plot.path.empty()) return;
   std::vector<Ranking> first_passes;

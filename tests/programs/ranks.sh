@@ -25,6 +25,11 @@ for ranks in 3 1; do
   cmp expected got
 done
 
+identify=(pullarm identify --arms random-bernoulli:4 --tolerance 0.05 --runs 301 --batch 10 --format json)
+"${identify[@]}" >expected
+"$mpirun" -n 3 "${identify[@]}" >got
+cmp expected got
+
 small=(pullarm simulate --policy ucb1 --horizon 100 --arms)
 expect_error 2 'probability must be' "$mpirun" -n 3 "${small[@]}" bernoulli:2
 expect_error 2 'rank 1: --arms' "$mpirun" -n 1 "${small[@]}" movielens : -n 1 "${small[@]}" absent.csv

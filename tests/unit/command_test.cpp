@@ -103,3 +103,7 @@ TEST_CASE("bad input exits with 2 and one message naming the option") {
   check_rejected("simulate --arms movielens --policy ucb1", "--horizon");
   check_rejected("simulat", "simulat");
 }
+
+TEST_CASE("an empty argument, as from a variable that was not set, is refused") {
+  CHECK(command_line("simulate --arms movielens", {"", "--horizon", "5"}).status == 2);
+}

@@ -1,0 +1,254 @@
+// pullarm analyse and pullarm identify, as people call them.
+#include <pullarm/io/analyse.hpp>
+
+#include "support/command.hpp"
+
+using namespace pullarm;
+using namespace pullarm::test;
+
+namespace {
+
+struct Analysed {
+  Scratch scratch;
+  std::string line;
+
+  Analysed(std::string_view content, const std::string& options)
+      : line("analyse --arms " + scratch.write("table.csv", content) +
+             (options.empty() ? "" : " ") + options) {}
+
+  std::vector<Record> rows(const std::string& more = "") const { return csv_from(line + more); }
+  std::string statuses(const std::string& more = "") const {
+    std::string text;
+    for (const Record& row : rows(more)) text += row.at("status")[0];
+    return text;
+  }
+  std::string sentence(const std::string& more = "") const {
+    const std::string text = command_line(line + more).out;
+    return text.substr(text.rfind('\n', text.size() - 2) + 1);
+  }
+};
+
+constexpr const char* by_clicks = "--arm-column variant --successes clicks --trials views";
+constexpr const char* by_row = "--arm-column variant --reward-column click";
+
+/// Each day has that share of its rows on B, and those rates.
+struct Day {
+  double share, a, b;
+};
+
+std::string log_of(const std::vector<Day>& days, int rows_a_day, bool names_days,
+                   std::uint64_t seed = 1) {
+  std::string text = names_days ? "variant,click,day\n" : "variant,click\n";
+  Engine engine(seed);
+  for (std::size_t day = 0; day < days.size(); ++day) {
+    for (int row = 0; row < rows_a_day; ++row) {
+      const bool second = engine.uniform() < days[day].share;
+      text += second ? "B," : "A,";
+      text += engine.uniform() < (second ? days[day].b : days[day].a) ? "1" : "0";
+      text += names_days ? fmt::format(",{}\n", day) : "\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("every shape of table gives the same verdict") {
+  std::string each = "variant,click\n";
+  std::string wide = "A,B\n";
+  for (int row = 0; row < 400; ++row) {
+    each += fmt::format("A,{:d}\nB,{:d}\n", row % 10 == 0, row % 4 == 0);
+    wide += fmt::format("{:d},{:d}\n", row % 10 == 0, row % 4 == 0);
+  }
+  const std::vector<Record> expected =
+      Analysed("variant,clicks,views\nA,40,400\nB,100,400\n", by_clicks).rows();
+  CHECK(expected[1].at("status") == "best");
+  CHECK(expected[0].number("difference") == doctest::Approx(-0.15));
+  const std::pair<std::string, std::string> shapes[] = {
+      {each, by_row},
+      {wide, "--wide"},
+      {"variant,0,1\nA,360,40\nB,300,100\n", ""},
+      {"day,variant,clicks,views\n1,A,30,300\n1,B,80,300\n2,A,10,100\n2,B,20,100\nTotal,,140,800\n",
+       by_clicks},
+      {"variant,click,n\nA,0,360\nA,1,40\nB,0,300\nB,1,100\n",
+       by_row + std::string(" --count-column n")}};
+  for (const auto& [content, options] : shapes) {
+    INFO(options);
+    const std::vector<Record> rows = Analysed(content, options).rows();
+    for (const auto& [column, value] : expected[0]) {
+      if (to_number(value)) CHECK(rows.at(0).number(column) == doctest::Approx(std::stod(value)));
+    }
+  }
+  const Analysed summaries("variant,n,mean,sd\nA,400,10,2\nB,400,11,2\n",
+                           "--count-column n --mean-column mean --sd-column sd");
+  CHECK(summaries.statuses() == "ob");
+  CHECK(summaries.statuses(" --minimise") == "bo");
+  CHECK(contains(command_line(summaries.line).out, "taken to be normal"));
+}
+
+TEST_CASE("the text ends with who wins, or how much more it would take") {
+  const Analysed test("variant,clicks,views\nA,500,10000\nB,540,10000\n", by_clicks);
+  CHECK(contains(test.sentence(), "too early"));
+  CHECK(contains(test.sentence(),
+                 "'B' leads, and if the means hold it would take roughly 150,000 more"));
+  CHECK(test.sentence(" --tolerance 0.01") ==
+        "'B' wins: with 95% confidence no arm is better by more than 0.01.\n");
+  CHECK(test.rows(" --control a")[1].number("difference") == doctest::Approx(0.004));
+  CHECK(command_line("analyze --arms movielens")
+            .out.ends_with("'Film-Noir' wins: with 95% confidence it is the best arm.\n"));
+  check_rejected(test.line + " --control Z", "--control");
+  check_rejected(test.line + " --confidence 95", "such as 0.95");
+  check_rejected(test.line + " --period-column week", "week");
+  check_rejected(test.line + " --plot " + test.scratch.path("table.csv"), "another file");
+  check_rejected("analyse --arms bernoulli:0.1,0.2", "a table");
+}
+
+TEST_CASE("pooling over a split that changed names no winner, and periods compare like with like") {
+  const std::pair<std::string, std::string> tables[] = {
+      {"day,variant,clicks,views\n1,A,1500,50000\n1,B,1500,50000\n2,A,1800,90000\n2,B,200,10000\n",
+       by_clicks},
+      {"variant,day,clicks,views\nB,2,200,10000\nB,1,1500,50000\nA,1,1500,50000\nA,2,1800,90000\n,,"
+       "5000,200000\n",
+       by_clicks},
+      {"day,variant,0,1\n1,A,48500,1500\n1,B,48500,1500\n2,A,88200,1800\n2,B,9800,200\n",
+       "--arm-column variant"},
+      {"day,variant,click,n\n1,A,0,48500\n1,A,1,1500\n1,B,0,48500\n1,B,1,1500\n2,A,0,88200\n2,A,1,"
+       "1800\n2,B,0,9800\n2,B,1,200\n",
+       by_row + std::string(" --count-column n")},
+      {"day,variant,n,mean,sd\n1,A,5000,3,1\n1,B,5000,3,1\n2,A,9000,2,1\n2,B,1000,2,1\n",
+       "--arm-column variant --count-column n --mean-column mean --sd-column sd"}};
+  for (const auto& [content, options] : tables) {
+    INFO(content);
+    const Analysed test(content, options);
+    CHECK(test.statuses() == "uu");
+    CHECK(contains(test.sentence(), "--period-column 'day'"));
+    for (const Record& row : test.rows(" --period-column day")) {
+      CHECK(std::abs(row.number("difference")) < 1e-12);
+      CHECK(row.number("probability_best") == doctest::Approx(0.5));
+    }
+  }
+  // With no column for the day, and shares that only swap.
+  CHECK(contains(
+      Analysed("variant,clicks,views\nA,2700,90000\nB,300,10000\nA,200,10000\nB,1800,90000\n",
+               by_clicks)
+          .sentence(),
+      "No winner"));
+  // The same split every day, in any order, may be pooled.
+  CHECK(Analysed("day,variant,clicks,views\n1,A,30,1000\n2,A,180,9000\n2,B,360,9000\n1,B,60,1000\n",
+                 by_clicks)
+            .statuses() == "ob");
+  // By period, the arm that is better every day wins, though it pools worse.
+  const Analysed reversed(
+      "day,variant,clicks,views\n1,A,4500,50000\n1,B,4000,50000\n2,A,27000,900000\n2,B,2000,"
+      "100000\n",
+      by_clicks);
+  CHECK(reversed.statuses(" --period-column day") == "bo");
+  check_rejected(
+      Analysed("day,variant,clicks,views\n1,A,3,10\n,B,4,10\n2,A,5,10\n,B,1,11\n", by_clicks).line +
+          " --period-column day",
+      "line 3 names no period");
+}
+
+TEST_CASE("a log is guarded too, with or without a column of days") {
+  const std::vector<Day> ramp{{0.5, 0.3, 0.3}, {0.1, 0.2, 0.2}};
+  CHECK(contains(Analysed(log_of(ramp, 10'000, true), by_row).sentence(), "--period-column 'day'"));
+  CHECK(Analysed(log_of(ramp, 10'000, true), by_row).statuses(" --period-column day") == "uu");
+  CHECK(
+      contains(Analysed(log_of(ramp, 10'000, false), by_row).sentence(), "changed along the file"));
+  // A bandit's log changes its split, but its winner holds within each stretch.
+  CHECK(Analysed(log_of({{0.5, 0.2, 0.3}, {0.9, 0.2, 0.3}}, 10'000, false), by_row)
+            .statuses()
+            .find('b') != std::string::npos);
+}
+
+TEST_CASE("a log in time order says when it could first have stopped") {
+  const std::string log = log_of({{0.5, 0.1, 0.2}}, 4000, false);
+  const Scratch scratch;
+  const io::AnalysisOptions options{{.arm_column = "variant", .reward_column = "click"}};
+  const auto first_rows = [&](std::uint64_t rows) {
+    return io::analyse(scratch.write("log.csv", log.substr(0, 14 + 4 * rows)), options).tests.at(0);
+  };
+  const io::FirstStop stop = first_rows(4000).timeline.first_stop.value_or(io::FirstStop{});
+  REQUIRE(stop.observations > 100);
+  CHECK(first_rows(stop.observations).verdict.winner == stop.winner);
+  CHECK_FALSE(first_rows(stop.observations - 1).verdict.winner);
+  CHECK_FALSE(first_rows(stop.observations - 1).timeline.first_stop);
+
+  // Sorted by arm it cannot say, unless a column restores the order.
+  std::string sorted = "variant,click,visit\n";
+  for (const char arm : {'A', 'B'}) {
+    for (std::size_t row = 0; row < 4000; ++row) {
+      if (log[14 + 4 * row] == arm)
+        sorted += fmt::format("{},{}\n", log.substr(14 + 4 * row, 3), row);
+    }
+  }
+  const Analysed test(sorted, by_row);
+  CHECK_FALSE(contains(test.sentence(), "first have stopped"));
+  CHECK(test.sentence(" --order-column visit") == Analysed(log, by_row).sentence());
+  CHECK(contains(Analysed(log, by_row).sentence(), "first have stopped"));
+
+  REQUIRE(
+      command_line(test.line + " --order-column visit --plot " + scratch.path("a.svg")).status ==
+      0);
+  CHECK(contains(read_text(scratch.path("a.svg")), "a winner after"));
+  const Analysed names("variant,clicks,views\n50% `date`,5,100\n\"@x\"\"\",9,100\n", by_clicks);
+  REQUIRE(command_line(names.line + " --plot " + scratch.path("b.svg")).status == 0);
+  CHECK(contains(read_text(scratch.path("b.svg")), "50% `date`"));
+}
+
+TEST_CASE("each group is a test of its own, with its own periods") {
+  const Analysed tests(
+      "test,day,variant,clicks,views\nx,1,A,10,1000\nx,1,B,90,1000\ny,1,A,1500,50000\ny,1,B,1500,"
+      "50000\ny,2,A,1800,90000\ny,2,B,200,10000\nz,3,C,1,10\n",
+      by_clicks + std::string(" --group-by test"));
+  CHECK(tests.statuses() == "obuub");
+  CHECK(tests.rows()[2].at("group") == "y");
+  CHECK(contains(tests.sentence(), "1 of 3 groups have a winner"));
+  CHECK(tests.rows(" --period-column day --control A")[3].number("difference") ==
+        doctest::Approx(0));
+  check_rejected(tests.line + " --plot " + tests.scratch.path("a.svg"), "one test");
+}
+
+TEST_CASE("identify compares the even split with the best few, and ranks them") {
+  const std::string line = "identify --arms bernoulli:0.5,0.3,0.1,0.1,0.1 --runs 200";
+  const std::vector<Record> rows = csv_from(line);
+  REQUIRE(rows.size() == 4);
+  CHECK(rows[0].at("policy") == "round-robin");
+  CHECK(rows[0].at("rank") == "4");
+  for (const Record& row : rows) {
+    CHECK(row.number("samples") > row.number("lower_bound"));
+    CHECK(row.number("samples_p5") < row.number("samples_p95"));
+    // With no error in 200 runs, the exact upper limit is 1 - 0.025^(1/200).
+    if (row.number("error_rate") == 0)
+      CHECK(row.number("error_high") == doctest::Approx(0.0182753));
+  }
+  const std::vector<Record> late = csv_from(line + " --policy top-two --delay 0|500");
+  CHECK(late.at(1).number("samples") > late.at(0).number("samples") + 500);
+  const std::vector<Record> budget =
+      csv_from(line + " --budget 60 --policy fixed:arm=#2 --policy successive-rejects");
+  CHECK(budget.at(1).at("rank") == "1");
+  CHECK(contains(command_line("identify --arms bernoulli:0.5,0.5 --horizon 100").out,
+                 "Unfinished runs count"));
+  check_rejected(line + " --budget 60 --confidence 0.9", "excludes");
+  check_rejected(line + " --budget 4", "--budget");
+  check_rejected(line + " --device cuda", "cannot run on a GPU");
+}
+
+TEST_CASE("identify draws, writes each run, and carries on from a checkpoint of the same rule") {
+  const Scratch scratch;
+  const std::string line =
+      "identify --arms gaussian:1/1,0/1 --runs 30 --checkpoint " + scratch.path("kept");
+  const Reply first = command_line(line + " --plot " + scratch.path("a.svg") + " --per-run " +
+                                   scratch.path("runs.csv"));
+  REQUIRE(first.status == 0);
+  CHECK(contains(read_text(scratch.path("a.svg")), "share of runs finished"));
+  const std::vector<Record> runs = records_in(read_text(scratch.path("runs.csv")));
+  CHECK(runs.size() == 120);
+  CHECK(runs.at(0).number("samples") > 2);
+  CHECK(command_line(line).out == first.out);
+  for (const char* other : {" --confidence 0.9", " --tolerance 0.1", " --threshold heuristic"})
+    CHECK(command_line(line + other).status == 2);
+  CHECK(command_line("identify --arms gaussian:1/1,0/1 --budget 9 --plot " + scratch.path("b.svg"))
+            .status == 0);
+  CHECK(contains(read_text(scratch.path("b.svg")), "error rate"));
+}
