@@ -36,8 +36,7 @@ std::string overall(const io::Analysis& analysis, const io::AnalysisOptions& opt
   const auto withheld = count([](const io::AnalysedTest& test) { return !test.withheld.empty(); });
   return fmt::format(
       "{} of {} groups have a winner, each with {} confidence on its own{}.",
-      count(
-          [](const io::AnalysedTest& test) { return test.verdict.winner && test.arms.size() > 1; }),
+      count([](const io::AnalysedTest& test) { return test.verdict.winner.has_value(); }),
       tests.size(), io::detail::percent(options.confidence),
       withheld == 0
           ? ""
@@ -50,15 +49,15 @@ void print_for_reading(const io::Analysis& analysis, const io::AnalysisOptions& 
                        const Output& output) {
   const char* gap = "";
   for (const io::AnalysedTest& test : analysis.tests) {
-    const std::string heading = fmt::format(
-        "{}{} intervals that hold at every look; differences are from {}{}{}",
-        test.group.empty() ? "" : "Group " + in_quotes(test.group) + ": ",
-        io::detail::percent(options.confidence), in_quotes(test.arms[test.verdict.control]),
-        options.period_column.empty() ? "" : ", within each period",
-        test.arms.size() <= most_arms_shown
-            ? ""
-            : fmt::format("; the best {} of {} arms, all of which --format csv gives",
-                          most_arms_shown, test.arms.size()));
+    const std::string heading =
+        fmt::format("{}{}; differences are from {}{}{}",
+                    test.group.empty() ? "" : "Group " + in_quotes(test.group) + ": ",
+                    io::intervals_of(test, options), in_quotes(test.arms[test.verdict.control]),
+                    options.period_column.empty() ? "" : ", within each period",
+                    test.arms.size() <= most_arms_shown
+                        ? ""
+                        : fmt::format("; the best {} of {} arms, all of which --format csv gives",
+                                      most_arms_shown, test.arms.size()));
     output.out << std::exchange(gap, "\n") << io::printable(heading) << "\n\n";
     io::write_text(output.out, io::verdict_table(test, options, most_arms_shown));
     if (analysis.tests.size() > 1) print_notes(output, {sentence_on(test, options)});

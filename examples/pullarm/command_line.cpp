@@ -123,7 +123,7 @@ void add_analyse_options(CLI::App& app, AnalyseRequest& request, Output& output)
   app.add_option("--tolerance", request.tolerance,
                  "An arm within this much of the best mean may win");
   app.add_option("--period-column", request.period_column,
-                 "Compare arms only within each of its values, such as a day");
+                 "Compare arms only within each of its values, such as a day; or COLUMN,COLUMN");
   app.add_option("--order-column", request.order_column,
                  "A row per observation: its round or time");
   add_table_options(app, request.table);

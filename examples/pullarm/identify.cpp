@@ -20,10 +20,9 @@ Stop stop_of(const IdentifyRequest& request) {
 }
 
 /// The even split, and the best few.
-std::vector<std::string> short_list(const Goal& goal, const Rewards& rewards) {
+std::vector<std::string> short_list(const Goal& goal) {
   if (goal.budget > 0)
     return {"round-robin", "successive-rejects", "sequential-halving", "top-two"};
-  if (!rewards.known()) return {"round-robin", "top-two", "track-and-stop"};
   return {"round-robin", "top-two", "track-and-stop", "lucb"};
 }
 
@@ -106,8 +105,8 @@ void identify(const IdentifyRequest& request, const Output& output, const BackEn
   if (runs.table.minimise) mirror_unreported(ways, loaded);
   Study<AnyArms> study(std::move(loaded.groups[0].arms));
   const Goal& goal = options.stop.goal();
-  const std::vector<Line> lines = add_cells(
-      study, cells_of(runs, short_list(goal, study.arms().rewards())), ways, &plan_built_in<>);
+  const std::vector<Line> lines =
+      add_cells(study, cells_of(runs, short_list(goal)), ways, &plan_built_in<>);
   if (prints && !runs.plot.path.empty())
     for_option("--plot", [&] { rehearse(lines, options, runs.plot.path); });
 

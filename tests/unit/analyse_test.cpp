@@ -90,7 +90,7 @@ TEST_CASE("the text ends with who wins, or how much more it would take") {
   const Analysed test("variant,clicks,views\nA,500,10000\nB,540,10000\n", by_clicks);
   CHECK(contains(test.sentence(), "too early"));
   CHECK(contains(test.sentence(),
-                 "'B' leads, and if the means hold it would take roughly 150,000 more"));
+                 "'B' leads, and if the means hold it would take roughly 140,000 more"));
   CHECK(test.sentence(" --tolerance 0.01") ==
         "'B' wins: with 95% confidence no arm is better by more than 0.01.\n");
   CHECK(test.rows(" --control a")[1].number("difference") == doctest::Approx(0.004));
@@ -161,6 +161,57 @@ TEST_CASE("a log is guarded too, with or without a column of days") {
             .find('b') != std::string::npos);
 }
 
+TEST_CASE("the guard goes by the columns that line rows up, and by no others") {
+  const std::string head = "day,device,variant,clicks,views,note\n";
+  // Before and after.
+  const Analysed apart(
+      head + "1,x,A,3000,100000,\n2,x,A,3000,100000,\n3,x,B,2000,100000,\n4,x,B,2000,100000,\n",
+      by_clicks);
+  CHECK(apart.statuses() == "uu");
+  CHECK(contains(apart.sentence(" --period-column day"), "share no period"));
+  CHECK(apart.statuses(" --as-is") == "bo");
+  CHECK(
+      Analysed(head + "1,x,A,200,10000,\n1,x,B,300,10000,\n2,x,A,200,10000,\n2,x,B,300,10000,new\n",
+               by_clicks)
+          .statuses() == "ob");
+  // Even on each day and on each device, but not on each of both.
+  const Analysed crossed(
+      head +
+          "1,x,A,4500,90000,\n1,x,B,500,10000,\n1,y,A,100,10000,\n1,y,B,900,90000,\n"
+          "2,x,A,100,10000,\n2,x,B,900,90000,\n2,y,A,4500,90000,\n2,y,B,500,10000,\n",
+      by_clicks);
+  for (const char* given : {"", " --period-column day"})
+    CHECK(contains(crossed.sentence(given), "--period-column 'day,device'"));
+  CHECK(crossed.rows(" --period-column day,device")[1].number("difference") == doctest::Approx(0));
+  // An arm that came late is not blamed for the worse day, in its mean either.
+  const std::vector<Record> late =
+      Analysed(head + "1,x,A,6000,100000,\n2,x,A,1000,50000,\n2,x,B,1500,50000,\n", by_clicks)
+          .rows(" --period-column day");
+  CHECK(late[1].at("status") == "best");
+  CHECK(late[0].number("mean") == doctest::Approx(0.02));
+}
+
+TEST_CASE("timestamps count by their dates, and other dates do not hide a change") {
+  const std::string log = log_of({{0.5, 0.3, 0.3}, {0.1, 0.2, 0.2}}, 10'000, false);
+  std::string stamped = "variant,click,timestamp\n";
+  std::string signed_up = "variant,click,signup_date\n";
+  std::string wide = "day,A,B\n";
+  for (std::size_t row = 0; row < 20'000; ++row) {
+    const std::string cells = log.substr(14 + 4 * row, 3);
+    stamped +=
+        fmt::format("{},2024-03-0{} 09:00:00.{:04}\n", cells, 1 + row / 10'000, row % 10'000);
+    signed_up += fmt::format("{},2023-01-0{}\n", cells, 1 + row % 7);
+    wide += fmt::format(fmt::runtime(cells[0] == 'A' ? "d{},{},\n" : "d{},,{}\n"), row / 10'000,
+                        cells[2]);
+  }
+  CHECK(contains(Analysed(stamped, by_row).sentence(), "--period-column 'timestamp'"));
+  CHECK(contains(Analysed(stamped, by_row).sentence(" --period-column timestamp"), "too early"));
+  CHECK(contains(Analysed(signed_up, by_row).sentence(), "along the file"));
+  CHECK(
+      contains(Analysed(wide, "--wide --ignore-columns day").sentence(), "--period-column 'day'"));
+  CHECK(contains(Analysed(wide, "--wide --period-column day").sentence(), "too early"));
+}
+
 TEST_CASE("a log in time order says when it could first have stopped") {
   const std::string log = log_of({{0.5, 0.1, 0.2}}, 4000, false);
   const Scratch scratch;
@@ -201,7 +252,7 @@ TEST_CASE("each group is a test of its own, with its own periods") {
       "test,day,variant,clicks,views\nx,1,A,10,1000\nx,1,B,90,1000\ny,1,A,1500,50000\ny,1,B,1500,"
       "50000\ny,2,A,1800,90000\ny,2,B,200,10000\nz,3,C,1,10\n",
       by_clicks + std::string(" --group-by test"));
-  CHECK(tests.statuses() == "obuub");
+  CHECK(tests.statuses() == "obuuu");
   CHECK(tests.rows()[2].at("group") == "y");
   CHECK(contains(tests.sentence(), "1 of 3 groups have a winner"));
   CHECK(tests.rows(" --period-column day --control A")[3].number("difference") ==

@@ -21,7 +21,7 @@ double least_wealth(double first, double second, double evidence) {
     const double down = gap * first / both - nuisance / std::sqrt(both);
     double sum = 0;
     for (int i = -120; i < 120; ++i) {
-      const auto edge = [](double at) { return std::sinh(at / 28); };
+      const auto edge = [](double at) { return std::sinh(std::abs(at) < 120 ? at / 28 : at); };
       const double mass =
           (std::atan(edge(i + 1) / 0.6) - std::atan(edge(i) / 0.6)) / std::numbers::pi;
       const double odds = std::exp(edge(i + 0.5));
@@ -30,7 +30,7 @@ double least_wealth(double first, double second, double evidence) {
         const double a = std::exp(-v / 2) / (1 + odds);
         const double b = a * odds;
         const double density =
-            std::sqrt(2.0) / (6 * std::numbers::pi * (1 + std::pow((v - 7) / 6, 4)));
+            std::sqrt(2.0) / (4.2 * std::numbers::pi * (1 + std::pow((v - 6.6) / 4.2, 4)));
         sum +=
             mass * density / 4 * std::exp(first * a * (up - a / 2) + second * b * (down - b / 2));
       }

@@ -189,6 +189,14 @@ TEST_CASE("identical arms reach the cap, which is no error, unless a tolerance e
   CHECK(run("top-two", BernoulliArms{0.5}, {.stop = Confidence{}}).samples().mean == 1);
 }
 
+TEST_CASE("no policy forgets a poor arm while the best few are near the top of the range") {
+  for (const char* policy : {"top-two", "track-and-stop", "lucb"}) {
+    INFO(policy);
+    const RunOptions options{.horizon = 30'000, .runs = 64, .stop = Confidence{0.95, 0.02}};
+    CHECK(run(policy, BernoulliArms{0.98, 0.97, 0.96, 0.5}, options).unfinished().mean == 0);
+  }
+}
+
 TEST_CASE("among many arms, in either layout, the best is found") {
   for (const std::size_t arms : {100U, 300U}) {
     for (const char* policy : {"round-robin", "top-two", "track-and-stop", "lucb"}) {
@@ -221,6 +229,8 @@ TEST_CASE("what a stopping rule cannot do is refused") {
   CHECK_REFUSED(run("auto", io::parse_arms("piecewise:bernoulli:0.7,0.3@501:bernoulli:0.3,0.7"),
                     {.stop = Confidence{}}),
                 "no best arm");
+  CHECK_REFUSED(run("auto", io::parse_arms("pareto:1/1.2,4/5"), {.stop = Confidence{}}),
+                "finite noise scale");
   CHECK_REFUSED(run("auto", arms, {.horizon = 5}).samples(), "RunOptions::stop");
 }
 

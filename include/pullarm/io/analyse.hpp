@@ -1,9 +1,8 @@
 // The verdict on each test in a table: what `pullarm analyse` prints.
 #pragma once
-#include <pullarm/io/analysis/changed_split.hpp>
+#include <pullarm/io/analysis/pooling_guard.hpp>
 #include <pullarm/io/analysis/timeline.hpp>
 #include <pullarm/io/load_arms.hpp>
-#include <pullarm/statistics/verdict/verdict_of.hpp>
 
 namespace pullarm::io {
 
@@ -65,9 +64,7 @@ class Analyst {
       throw std::invalid_argument("`resample_arms` and `as_observed` do not apply to an analysis");
     if (!options_.period_column.empty() && table.arm_column.empty() && !table.wide)
       throw std::invalid_argument("`period_column` needs `arm_column` or `wide`");
-    for (const std::string& column : {options_.period_column, options_.order_column}) {
-      if (!column.empty()) table.ignore_columns.push_back(column);
-    }
+    if (!options_.order_column.empty()) table.ignore_columns.push_back(options_.order_column);
     GroupedTable read = table_named(source, table, &log_);
     const auto is_coin = [](const Outcome& own) { return own.value == 0 || own.value == 1; };
     bool has_one = false;
@@ -115,70 +112,36 @@ class Analyst {
       seen.add(arm, moments_of(group, arm));
     }
     const VerdictOptions asked{options_.confidence, options_.tolerance, control_among(test.arms)};
-    const Periods periods = log_.has_periods() ? rows.periods_by(log_.labels()[0]) : Periods{};
-    if (count_of(periods) > 1) {
-      seen = rows.observations(empty, periods);
-      if (table_.groups.size() == 1 && group.size() > 1 && count_of(periods) == periods.size())
-        refuse("`period_column`", "a column whose values the arms share", "one with a row in each");
-    }
+    const Periods periods = rows.given_periods();
+    if (count_of(periods) > 1) seen = rows.observations(empty, periods);
     test.verdict = verdict_of(seen, asked, better_);
     if (rows.rows.empty() || group.size() == 1) return test;
 
     const std::optional<std::string_view> sorted =
         log_.is_sequence() ? sorted_by(rows, seen) : std::nullopt;
+    const bool in_order = log_.is_sequence() && !sorted;
+    PoolingGuard guard(rows, empty, periods, asked, better_);
+    if (!options_.table.rows.as_is) {
+      const bool has_times =
+          guard.check_columns(test.verdict, !options_.table.reward_column.empty());
+      // A file may be sorted by arm within each day.
+      const bool order_tells =
+          in_order && (!has_times || 50 * switches_in(rows) > rows.rows.size());
+      if (guard.withheld().empty() && order_tells && !log_.has_periods())
+        guard.check_order(test.verdict);
+    }
+    test.withheld = guard.withheld();
+    if (!test.withheld.empty()) return test;
     if (sorted)
       note(
           fmt::format("The rows seem to be sorted by {}, so they do not say when a test could have "
                       "stopped; `order_column` can put them in time order.",
                       *sorted));
-    const bool in_order = log_.is_sequence() && !sorted;
-    const bool changed = !log_.has_periods() && check_pooling(test, rows, empty, asked, in_order);
-    if (!in_order || !test.withheld.empty()) return test;
+    if (!in_order) return test;
     test.timeline = timeline_of(rows, nothing, periods, test.verdict, asked, better_);
     std::optional<FirstStop>& stop = test.timeline.first_stop;
-    if (changed && stop && stop->winner != test.verdict.winner) stop.reset();
+    if (guard.saw_change() && stop && stop->winner != test.verdict.winner) stop.reset();
     return test;
-  }
-
-  /// Returns whether the split changed. A log's own order is weaker evidence of periods than a
-  /// column, as a bandit changes the split all the time. There a claim stands if it also holds
-  /// within stretches of rows.
-  bool check_pooling(AnalysedTest& test, const TestRows& rows, const Observations& empty,
-                     const VerdictOptions& asked, bool in_order) const {
-    const std::vector<Cut> cuts = likely_cuts(rows, !options_.table.reward_column.empty());
-    for (const auto& [periods, column] : cuts) {
-      const Observations cut = rows.observations(empty, periods);
-      const SplitChange change = split_change(cut);
-      if (change == SplitChange::none) continue;
-      if (change == SplitChange::slight &&
-          verdict_of(cut, asked, better_).winner == test.verdict.winner)
-        continue;
-      withhold(test,
-               column ? fmt::format("from one {} to another", in_quotes(column->heading))
-                      : "between the rows that were pooled",
-               column ? in_quotes(column->option_name) : "");
-      return true;
-    }
-    if (!in_order || !cuts.empty()) return false;
-    const Observations cut = rows.observations(empty, stretches_of(rows, empty.size()));
-    if (split_change(cut) == SplitChange::none) return false;
-    const bool had_winner = test.verdict.winner.has_value();
-    keep_if_agreed(test.verdict, verdict_of(cut, asked, better_));
-    if (had_winner && !test.verdict.winner) withhold(test, "along the file", "");
-    return true;
-  }
-
-  static void withhold(AnalysedTest& test, std::string_view where, std::string_view column) {
-    test.withheld = fmt::format(
-        "the split of traffic changed {}, so if rates moved too, pooling would invent one; compare "
-        "within periods, with `period_column`{}{}",
-        where, column.empty() ? "" : " ", column);
-    test.verdict.winner.reset();
-    test.verdict.more_needed = blank;
-    for (ArmVerdict& arm : test.verdict.arms) {
-      arm.status = Status::undecided;
-      arm.share = 1 / static_cast<double>(test.arms.size());
-    }
   }
 
   static SampleMoments moments_of(const ArmsTable& group, std::size_t arm) {

@@ -98,23 +98,37 @@ inline std::string conclusion(const AnalysedTest& test, const AnalysisOptions& o
   if (!test.withheld.empty()) return fmt::format("No winner is named: {}.", test.withheld);
   const std::optional<FirstStop>& stop = test.timeline.first_stop;
   const std::string stopped =
-      !stop ? ""
-            : fmt::format("; the test could first have stopped after {} observations{}",
-                          detail::in_full(static_cast<double>(stop->observations)),
-                          stop->winner == verdict.winner ? "" : ", for " + name(stop->winner));
+      !stop
+          ? ""
+          : fmt::format("; the test could first have stopped after {} observations{}",
+                        detail::in_full(static_cast<double>(stop->observations)),
+                        stop->winner == verdict.winner ? ""
+                                                       : ", for " + name(stop->winner) +
+                                                             ", though later ones say less for it");
   const std::string sure = detail::percent(options.confidence);
+  const auto any_arm = [&](auto holds) {
+    return std::any_of(verdict.arms.begin(), verdict.arms.end(), holds);
+  };
   if (verdict.winner) {
+    const bool is_near =
+        any_arm([](const ArmVerdict& arm) { return arm.status == Status::undecided; });
     return fmt::format("{} wins: with {} confidence {}{}.", name(*verdict.winner), sure,
-                       options.tolerance > 0
-                           ? fmt::format("no arm is better by more than {}", options.tolerance)
-                           : "it is the best arm",
+                       is_near ? fmt::format("no arm is better by more than {}", options.tolerance)
+                               : "it is the best arm",
                        stopped);
   }
+  if (any_arm([](const ArmVerdict& arm) {
+        return std::isnan(arm.difference) && arm.status != Status::out;
+      }))
+    return fmt::format(
+        "No winner can be named: some arms share no period with {}, and so cannot be compared with "
+        "it.",
+        name(verdict.control));
   std::string more = "there are too few observations to say how many more it would take";
   if (verdict.more_needed == infinity) {
     more =
-        "no number of observations would part means this close, but a `tolerance` would let the "
-        "test end";
+        "the best means are equal so far, and if they stay so only a `tolerance` would end the "
+        "test";
   } else if (verdict.more_needed >= 0) {
     more = fmt::format("{} leads, and if the means hold it would take roughly {} more observations",
                        name(verdict.leader),
@@ -124,25 +138,36 @@ inline std::string conclusion(const AnalysedTest& test, const AnalysisOptions& o
                      stopped);
 }
 
-/// An interval for each arm's mean.
+/// What the intervals can be trusted for.
+inline std::string intervals_of(const AnalysedTest& test, const AnalysisOptions& options) {
+  if (!test.withheld.empty())
+    return "Pooled over a split that changed, so these figures may mislead";
+  return fmt::format("{} intervals that hold at every look", detail::percent(options.confidence));
+}
+
+/// An interval for each arm's mean, or by period for its difference from the control.
 inline IntervalPlot arm_intervals(const AnalysedTest& test, const AnalysisOptions& options) {
-  IntervalPlot plot{fmt::format("Means, with {} intervals that hold at every look",
-                                detail::percent(options.confidence)),
-                    "mean"};
+  const bool by_period = !options.period_column.empty();
+  IntervalPlot plot{intervals_of(test, options),
+                    by_period ? "mean less the control's, within periods" : "mean"};
   for (const std::size_t arm :
        detail::arms_to_show(test.verdict, IntervalPlot::most_rows, options.table.minimise)) {
     const ArmVerdict& own = test.verdict.arms[arm];
-    plot.rows.push_back({test.arms[arm], own.mean, own.low, own.high});
+    plot.rows.push_back(by_period ? IntervalPlot::Row{test.arms[arm], own.difference,
+                                                      own.difference_low, own.difference_high}
+                                  : IntervalPlot::Row{test.arms[arm], own.mean, own.low, own.high});
   }
+  if (plot.rows.size() < test.arms.size())
+    plot.x_label += fmt::format(", for the best {} of {} arms", plot.rows.size(), test.arms.size());
   return plot;
 }
 
 /// The differences from the control as the observations came. It has no lines if there is no
 /// timeline, or no interval along it.
 inline LinePlot narrowing_intervals(const AnalysedTest& test, const AnalysisOptions& options) {
-  LinePlot plot{
-      fmt::format("{} intervals that hold at every look", detail::percent(options.confidence)),
-      "observations", "mean less the control's"};
+  LinePlot plot{intervals_of(test, options), "observations", "mean less the control's"};
+  if (const std::size_t shown = test.timeline.tracks.size() + 1; shown < test.arms.size())
+    plot.y_label += fmt::format(", for {} of {} arms", shown, test.arms.size());
   if (const auto& stop = test.timeline.first_stop)
     plot.title += fmt::format("; a winner after {}",
                               detail::in_full(static_cast<double>(stop->observations)));

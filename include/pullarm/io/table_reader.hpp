@@ -48,7 +48,7 @@ inline std::vector<std::size_t> unused_columns(const RowReader& table, const Tab
   return unused;
 }
 
-inline GroupedTable read_file(const std::filesystem::path& path, const TableOptions& options,
+inline GroupedTable read_file(const std::filesystem::path& path, TableOptions options,
                               RowLog* log) {
   require_one_shape(options);
   std::vector<std::string> wanted{options.successes,     options.trials,       options.arm_column,
@@ -56,7 +56,11 @@ inline GroupedTable read_file(const std::filesystem::path& path, const TableOpti
                                   options.sd_column,     options.group_by};
   for (const auto& declared : options.counts) wanted.push_back(declared.first);
   RowReader table(path, options.rows, wanted);
-  if (log != nullptr) log->start(table, options, unused_columns(table, options, wanted));
+  if (log != nullptr) {
+    for (const std::size_t column : log->period_columns(table))
+      options.ignore_columns.push_back(table.option_name(column));
+    log->start(table, options, unused_columns(table, options, wanted));
+  }
   GroupColumn groups(table, options, log);
   GroupedTable read;
   if (options.wide) {

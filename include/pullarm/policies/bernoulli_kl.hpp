@@ -18,12 +18,12 @@ PULLARM_INLINE Real entropy(const Real& p) {
 }
 
 /// In closed form, about the d >= 0 with kl(p, p + d) = level. It solves
-/// d^2 = 2 level v(p + reach d), where v(x) = x (1 - x). The reach starts from `least`, where 2/3
-/// matches kl's expansion for small d, and rises toward 1 to keep p + d under 1.
+/// d^2 = 2 level v(p + reach d), where v(x) = x (1 - x). The reach is 0.4 for small d, a little
+/// bolder than the 2/3 of kl's expansion, and rises toward 1 to keep p + d under 1.
 template <Number Real>
-PULLARM_INLINE Real approximate_radius(const Real& p, const Real& level, double least = 0.4) {
+PULLARM_INLINE Real approximate_radius(const Real& p, const Real& level) {
   const Real room = 1.0 - p;
-  const Real reach = 1.0 - (1 - least) * room / (room + level + 1e-300);
+  const Real reach = 1.0 - 0.6 * room / (room + level + 1e-300);
   const Real square = math::fma(level * reach, 2.0 * reach, 1.0);
   const Real skew = level * reach * (room - p);
   return (skew + math::sqrt(skew * skew + 2.0 * square * level * p * room)) / square;

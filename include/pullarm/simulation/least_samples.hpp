@@ -38,7 +38,9 @@ std::optional<double> least_samples(const A& arms, double confidence) {
       return needed / optimal_split(means.size(), best, divergences).evidence_a_pull;
     } else if (const Rewards range = arms.rewards(); range.levels() == 2) {
       for (double& mean : means) mean = (mean - range.low()) / range.span();
-      return needed / optimal_split_of_coins(means).evidence_a_pull;
+      // Coins that never differ from their means have no bound to speak of.
+      const double least = needed / optimal_split_of_coins(means).evidence_a_pull;
+      if (least > 1e-6) return least;
     }
   }
   return {};

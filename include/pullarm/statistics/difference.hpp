@@ -17,21 +17,22 @@ namespace pullarm {
 /// A gambler stakes l (1 - s) on each of one arm's values and l s against each of the other's.
 /// Their wealth, averaged over a prior, passes exp(surprise) that rarely by Ville's inequality. The
 /// prior has log(s / (1 - s)) Cauchy with scale 0.6, and v = -2 log l with density in proportion to
-/// 1 / (1 + ((v - 7) / 6)^4), which suits even splits of 10^3 to 10^6 each. This formula is above
-/// the evidence at which normal values bring that wealth, as a test integrates. For other values it
-/// is a large-sample bound, and simulations test it.
+/// 1 / (1 + ((v - 6.6) / 4.2)^4), which suits even splits of 10^3 to 10^6 each. This formula is
+/// above the evidence at which normal values bring that wealth, as a test integrates. For other
+/// values it is a large-sample bound, and simulations test it.
 template <Number Real>
 PULLARM_HOST_INLINE Real enough_evidence(const Real& count, const Real& other, double surprise) {
-  const Real size = (math::log(count * other / (count + other)) - 9.5) * (1 / 5.3);
+  const Real size =
+      (math::log(count * other / ((count + other) * (surprise + 2.5))) - 7.2) * (1 / 3.68);
   const Real tilt = math::log(count / other) * math::log(count / other);
-  const Real unevenness = math::sqrt(1.0 + tilt * (2.0 + tilt * (0.03 + 8.0 / (tilt + 2.0))));
+  const Real unevenness = math::sqrt(1.0 + tilt * (2.75 + tilt * (0.025 + 5.8 / (tilt + 0.8))));
   const Real rarity = 1.0 + (size * size) * (size * size);
-  return 1.008 * surprise + math::log(2.7 * (surprise + 3.2) * rarity * unevenness);
+  return 1.021 * surprise + math::log(1.13 * (surprise + 5.7) * rarity * unevenness);
 }
 
 /// At most enough_evidence for any two counts with that total.
 inline double least_enough_evidence(double total, double surprise) {
-  const double each = std::min(total / 2, 2 * std::exp(9.5));
+  const double each = std::min(total / 2, 2 * (surprise + 2.5) * std::exp(7.2));
   return enough_evidence(each, each, surprise);
 }
 
@@ -39,7 +40,7 @@ inline double least_enough_evidence(double total, double surprise) {
 template <Number Real>
 PULLARM_INLINE Real extra_for_uneven(const Real& count, const Real& other) {
   const Real tilt = (count - other) / (count + other);
-  return 2.6 * tilt * tilt;
+  return 2.55 * tilt * tilt;
 }
 
 namespace detail {

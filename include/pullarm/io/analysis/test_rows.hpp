@@ -11,6 +11,27 @@ namespace pullarm::io::detail {
 /// Each row's period, counted from 0.
 using Periods = std::vector<std::uint32_t>;
 
+inline std::size_t count_of(const Periods& periods) {
+  return periods.empty() ? 0 : std::size_t{1} + *std::max_element(periods.begin(), periods.end());
+}
+
+/// Numbers key_of(place) in the order the keys first appear.
+template <class KeyOf>
+Periods numbered(std::size_t rows, KeyOf key_of) {
+  std::unordered_map<decltype(key_of(0)), std::uint32_t> numbers;
+  Periods periods(rows);
+  for (std::size_t place = 0; place < rows; ++place)
+    periods[place] = numbers.try_emplace(key_of(place), numbers.size()).first->second;
+  return periods;
+}
+
+/// One for each pair that occurs.
+inline Periods joint(const Periods& first, const Periods& second) {
+  return numbered(first.size(), [&](std::size_t place) {
+    return std::uint64_t{first[place]} << 32 | second[place];
+  });
+}
+
 struct TestRows {
   struct Row {
     std::size_t logged, arm;
@@ -21,12 +42,23 @@ struct TestRows {
 
   SampleMoments seen(std::size_t place) const { return log->seen(rows[place].logged); }
 
+  Periods arms() const {
+    return numbered(rows.size(), [&](std::size_t place) { return rows[place].arm; });
+  }
   Periods periods_by(const RowLog::Labels& labels) const {
-    std::unordered_map<std::size_t, std::uint32_t> numbers;
-    Periods periods;
-    for (const Row& row : rows)
-      periods.push_back(
-          numbers.try_emplace(labels.by_row[row.logged], numbers.size()).first->second);
+    return numbered(rows.size(),
+                    [&](std::size_t place) { return labels.by_row[rows[place].logged]; });
+  }
+
+  /// Those of `period_column`, or all in one. Times that few rows share count by their dates.
+  Periods given_periods() const {
+    Periods periods(rows.size());
+    const std::vector<RowLog::Labels>& columns = log->periods();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const Periods own = periods_by(columns[i]);
+      const bool has_dates = i + 1 < columns.size() && columns[i + 1].by_date;
+      if (!has_dates || 20 * count_of(own) <= rows.size()) periods = joint(periods, own);
+    }
     return periods;
   }
 

@@ -27,20 +27,27 @@ struct Timeline {
 
 namespace detail {
 
+/// The rows whose arm is not that of the row before.
+inline std::size_t switches_in(const TestRows& test) {
+  std::size_t switches = 0;
+  for (std::size_t place = 1; place < test.rows.size(); ++place)
+    switches += test.rows[place].arm != test.rows[place - 1].arm ? 1 : 0;
+  return switches;
+}
+
 /// Why the rows cannot be in time order, if they show it.
 inline std::optional<std::string_view> sorted_by(const TestRows& test, const Observations& seen) {
-  std::size_t switches = 0;
+  if (test.log->is_timed()) return {};
+  if (switches_in(test) < seen.size()) return "arm";
   std::vector<double> last(seen.size());
   double products = 0;
   double squares = 0;
   for (std::size_t place = 0; place < test.rows.size(); ++place) {
     const std::size_t arm = test.rows[place].arm;
-    switches += place > 0 && arm != test.rows[place - 1].arm ? 1 : 0;
     const double deviation = test.seen(place).mean - seen.total(arm).mean;
     products += deviation * std::exchange(last[arm], deviation);
     squares += deviation * deviation;
   }
-  if (switches < seen.size()) return "arm";
   const double alike = std::max(0.5, 5 / std::sqrt(static_cast<double>(test.rows.size())));
   if (products > alike * squares) return "reward";
   return {};
@@ -56,12 +63,11 @@ inline Timeline timeline_of(const TestRows& test, Observations seen, const Perio
     return last.arms[a].probability_best > last.arms[b].probability_best;
   });
   Timeline timeline;
-  for (const std::size_t arm : std::span(arms).first(std::min<std::size_t>(arms.size(), 5)))
+  for (const std::size_t arm : std::span(arms).first(std::min<std::size_t>(arms.size(), 3)))
     timeline.tracks.push_back({arm});
   const std::size_t rows = test.rows.size();
   for (std::size_t done = 1, next_look = 1; done <= rows; ++done) {
-    const std::size_t period = periods.empty() ? 0 : periods[done - 1];
-    seen.add(test.rows[done - 1].arm, test.seen(done - 1).mean, period);
+    seen.add(test.rows[done - 1].arm, test.seen(done - 1).mean, periods[done - 1]);
     if (!timeline.first_stop && (done >= next_look || done == rows)) {
       // A look costs as much as the table has cells.
       next_look = done + 1 + done / 5000 + seen.size() * seen.periods() / 16;

@@ -101,4 +101,19 @@ inline bool names_an_id(std::string_view heading) {
                   "day",     "week",      "month",   "year",        "date",       "timestamp"});
 }
 
+/// Of when a row was observed. A signup_date or days_active is not.
+inline bool names_a_time(std::string_view heading) {
+  const std::string key = column_key(heading);
+  std::string_view core = key;
+  for (const std::string_view start : {"event", "test", "experiment", "visit", "session",
+                                       "exposure", "report", "calendar", "log"}) {
+    if (core.starts_with(start)) core.remove_prefix(start.size());
+  }
+  for (const std::string_view end : {"id", "number", "num", "no", "index", "start", "utc"}) {
+    if (core.ends_with(end)) core.remove_suffix(end.size());
+  }
+  return is_word(core, {"day", "date", "week", "month", "period", "batch", "phase", "hour", "dt",
+                        "ds", "ts", "time", "timestamp", "datetime", "createdat"});
+}
+
 }  // namespace pullarm::io::detail

@@ -75,7 +75,14 @@ class LogOrder {
     log.order_is_known |= std::adjacent_find(order.begin(), order.end(), tied) == order.end();
   }
 
- private:
+  /// Given what sorted() returned.
+  bool tells_most_apart(const std::vector<std::size_t>& order) const {
+    std::size_t steps = 0;
+    for (std::size_t i = 1; i < order.size(); ++i)
+      steps += keys_[order[i - 1]] < keys_[order[i]] ? 1 : 0;
+    return 2 * steps > order.size();
+  }
+
   /// A number that rises with a time written year first. Its zone is not read.
   static std::optional<double> iso_time(std::string_view text) {
     if (text.size() < 10 || (text[4] != '-' && text[4] != '/') || text[7] != text[4]) return {};
@@ -93,6 +100,7 @@ class LogOrder {
     return key * 61 + (has_seconds ? to_number(seconds).value_or(0) : 0);
   }
 
+ private:
   bool required_, counts_rounds_ = false;
   std::size_t unread_line_ = 0;
   std::optional<std::size_t> column_;

@@ -36,18 +36,27 @@ struct Lead : Contender<Real> {
   Clock clock;
 };
 
+/// With only its mean filled in.
 template <class Arms>
-PULLARM_INLINE auto lead_among(const Arms& arms, const Clock& clock) {
+PULLARM_INLINE auto best_among(const Arms& arms, const Clock& clock) {
   auto best = arms.max([](const auto& arm) { return arm.mean; });
   using Real = decltype(best);
-  const auto leaders = [&](auto value_of) {
-    return arms.sum(
-        [&](const auto& arm) { return math::select(arm.mean == best, value_of(arm), Real(0.0)); });
+  return Lead<Real>{{best, Real(0.0), Real(0.0)}, Real(0.0), clock};
+}
+
+template <class Arms>
+PULLARM_INLINE auto lead_among(const Arms& arms, const Clock& clock) {
+  auto lead = best_among(arms, clock);
+  using Real = decltype(lead.mean);
+  const auto of_leaders = [&](auto value_of) {
+    return arms.sum([&](const auto& arm) {
+      return math::select(arm.mean == lead.mean, value_of(arm), Real(0.0));
+    });
   };
-  return Lead<Real>{{best, leaders([](const auto& arm) { return arm.variance; }),
-                     leaders([](const auto& arm) { return arm.pulls; })},
-                    leaders([](const auto& /*arm*/) { return 1.0; }),
-                    clock};
+  lead.variance = of_leaders([](const auto& arm) { return arm.variance; });
+  lead.pulls = of_leaders([](const auto& arm) { return arm.pulls; });
+  lead.sharers = of_leaders([](const auto& /*arm*/) { return 1.0; });
+  return lead;
 }
 
 /// The leader and one rival, as normal arms that would give the same evidence.

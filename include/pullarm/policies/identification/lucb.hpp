@@ -1,6 +1,6 @@
 // LUCB pulls the arm with the best mean and the other with the highest upper bound, in turn. The
 // bound is the largest q with   pulls * kl(mean, q) <= ln(K t / (1 - confidence)),
-// in closed form, where kl is that of coins for rewards in a range and of normal noise otherwise.
+// where kl is that of coins for rewards in a range and of normal noise otherwise.
 // Kalyanakrishnan, Tewari, Auer and Stone (2012), "PAC Subset Selection in Stochastic Multi-armed
 // Bandits"; Kaufmann and Kalyanakrishnan (2013), "Information Complexity in Bandit Subset
 // Selection", have the bound. Its stopping is the rule Confidence.
@@ -23,7 +23,7 @@ struct Lucb {
   /// The mean is in spans.
   template <Number Real>
   struct Terms {
-    Real mean, pulls;
+    Real mean, entropy, pulls;
   };
 
   template <Number Real>
@@ -41,7 +41,9 @@ struct Lucb {
 
     template <Number Real>
     PULLARM_HOST_DEVICE Terms<Real> arm_terms(const ArmStats<Real>& arm) const {
-      return {arm.mean_above(bounded ? low : arm.shift) / span, arm.pulls};
+      if (!bounded) return {arm.sum / arm.pulls / span, Real(0.0), arm.pulls};
+      const Real p = math::clamp(arm.mean_above(low) / span, 0, 1 - 1e-15);
+      return {p, bernoulli::entropy(p), arm.pulls};
     }
     PULLARM_HOST_DEVICE Clock clock_term(double t) const {
       return {contest::leaders_turn(t), math::log(t / risk)};
@@ -59,10 +61,11 @@ struct Lucb {
       const Mask<Real> leads = arm.mean == round.best;
       if (round.clock.leaders_turn > 0) return math::select(leads, -arm.pulls, -1e300);
       const Real level = round.clock.level / arm.pulls;
-      const Real radius =
-          bounded ? bernoulli::approximate_radius(math::clamp(arm.mean, 0, 1), level, 2.0 / 3)
-                  : math::sqrt(0.5 * level);
-      return math::select(leads && (round.sharers == 1.0), -1e300, arm.mean + radius);
+      // Arms that have only paid the maximum tie at 1; the last term lets them take turns.
+      const Real bound =
+          bounded ? bernoulli::upper_bound(arm.mean, arm.entropy, level) + 5e-13 / arm.pulls
+                  : arm.mean + math::sqrt(0.5 * level);
+      return math::select(leads && (round.sharers == 1.0), -1e300, bound);
     }
   };
 

@@ -31,7 +31,8 @@ struct TopTwo {
     }
     template <class Arms>
     PULLARM_HOST_DEVICE auto round_terms(const contest::Clock& clock, const Arms& all) const {
-      return contest::lead_among(all, clock);
+      return clock.leaders_turn > 0 ? contest::best_among(all, clock)
+                                    : contest::lead_among(all, clock);
     }
 
     template <Number Real>
@@ -39,7 +40,7 @@ struct TopTwo {
                                    const contest::Lead<Real>& lead) const {
       const Mask<Real> leads = arm.mean == lead.mean;
       if (lead.clock.leaders_turn > 0)
-        return contest::score_by(math::indicator<Real>(leads), arm, lead);
+        return contest::score_by(math::select(leads, -arm.pulls, -1e300), arm, lead);
       const auto [gap, leaders, own, share] = contest::pair_of(arm, lead, tolerance);
       const Real tilt = 1.0 - 2.0 * share;
       const Real evidence =

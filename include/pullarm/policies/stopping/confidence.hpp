@@ -8,7 +8,6 @@
 #pragma once
 #include <bit>
 #include <pullarm/core/stopping.hpp>
-#include <pullarm/numeric/fields.hpp>
 #include <pullarm/statistics/difference.hpp>
 
 namespace pullarm {
@@ -35,12 +34,6 @@ struct Confidence {
   }
 
   class Rule {
-    template <Number Real>
-    struct Leader {
-      Moments<Real> moments;
-      Real place;
-    };
-
    public:
     Rule(const Goal& goal, const Problem& problem)
         : scale_(problem.rewards.scale()),
@@ -50,43 +43,125 @@ struct Confidence {
                              (1 - goal.confidence.value_or(0)))) {
       for (std::size_t bits = 0; bits < least_.size(); ++bits) {
         const double pulls = std::ldexp(1, static_cast<int>(bits));
-        least_[bits] = heuristic_ ? enough<double>({}, {}, pulls)
-                                  : least_enough_evidence(2 * pulls, surprise_);
+        least_[bits] =
+            heuristic_ ? papers_threshold(pulls) : least_enough_evidence(2 * pulls, surprise_);
       }
     }
 
     template <Number Real>
     PULLARM_HOST_INLINE Mask<Real> stops(const Standings<Real>& arms) const {
-      const Leader<Real> leader = leader_of(arms);
-      const Mask<Real> may = may_beat_all(arms, arms, leader, leader.moments);
-      return math::any<Real>(may) ? beats_all(arms, leader, may) : may;
+      const Bounds<Real> now{arms, arms};
+      const Leader<Real> leader = leader_of(now);
+      const Mask<Real> may = may_win(now, leader);
+      return math::any<Real>(may) ? wins_by<Test::exact>(now, leader, may) : may;
     }
 
     /// False only if no figures between these would stop the run.
     template <Number Real>
     PULLARM_HOST_INLINE Mask<Real> may_stop(const Standings<Real>& lowest,
                                             const Standings<Real>& highest) const {
-      const Leader<Real> top = leader_of(highest);
-      Moments<Real> at_least = lowest[0];
-      Real here(0.0);
-      for (std::size_t i = 0; i < lowest.size(); ++i, here += 1.0)
-        at_least = detail::select_record<Real>(here == top.place, lowest[i], at_least);
-      Mask<Real> may = may_beat_all(lowest, highest, top, at_least);
+      const Bounds<Real> arms{lowest, highest};
+      const Leader<Real> leader = leader_of(arms);
+      Mask<Real> may = may_win(arms, leader);
       // Another arm may lead on the way, and would have to beat this one.
-      here = Real(0.0);
+      Real here(0.0);
       for (std::size_t i = 0; i < lowest.size(); ++i, here += 1.0) {
-        const Mask<Real> leads = (highest[i].mean >= at_least.mean) && (here != top.place);
-        if (!math::any<Real>(leads)) continue;
-        may = may || (leads && may_beat(lowest[i], highest[i], at_least, top.moments,
-                                        least_between(lowest, highest)));
+        const Mask<Real> leads = (highest[i].mean >= leader.arm.low.mean) && (here != leader.place);
+        if (math::any<Real>(leads))
+          may = may || (leads && beats<Test::quick>(arms, arms[i], leader.arm));
       }
       return may;
     }
 
    private:
+    /// Each passes whatever the next would, and costs a fraction as much.
+    enum class Test : std::uint8_t { quick, close, exact };
+
     template <Number Real>
-    PULLARM_HOST_INLINE Real gap(const Moments<Real>& leader, const Moments<Real>& other) const {
-      return leader.mean - other.mean + tolerance_;
+    struct Between {
+      Moments<Real> low, high;
+    };
+
+    template <Number Real>
+    struct Bounds {
+      const Standings<Real>&lowest, &highest;
+      PULLARM_HOST_INLINE Between<Real> operator[](std::size_t i) const {
+        return {lowest[i], highest[i]};
+      }
+    };
+
+    template <Number Real>
+    struct Leader {
+      Between<Real> arm;
+      Real place;
+    };
+
+    template <Number Real>
+    static PULLARM_HOST_INLINE Leader<Real> leader_of(const Bounds<Real>& arms) {
+      Real best = arms.highest[0].mean;
+      Leader<Real> leader{arms[0], Real(0.0)};
+      const auto take = [](const Mask<Real>& mask, Moments<Real>& own,
+                           const Moments<Real>& other) PULLARM_INLINE_LAMBDA {
+        own = {math::select(mask, other.count, own.count), math::select(mask, other.mean, own.mean),
+               math::select(mask, other.variance, own.variance)};
+      };
+      Real here(1.0);
+      for (std::size_t i = 1; i < arms.lowest.size(); ++i, here += 1.0) {
+        const Mask<Real> better = arms.highest[i].mean > best;
+        best = math::max(arms.highest[i].mean, best);
+        take(better, leader.arm.low, arms.lowest[i]);
+        take(better, leader.arm.high, arms.highest[i]);
+        leader.place = math::select(better, here, leader.place);
+      }
+      return leader;
+    }
+
+    template <Number Real>
+    PULLARM_HOST_INLINE Mask<Real> may_win(const Bounds<Real>& arms,
+                                           const Leader<Real>& leader) const {
+      const Mask<Real> may = beats_all<Test::quick>(arms, leader, arms.lowest.asked());
+      return math::any<Real>(may) ? wins_by<Test::close>(arms, leader, may) : may;
+    }
+
+    template <Test How, Number Real>
+    PULLARM_NOINLINE PULLARM_FLATTEN Mask<Real> wins_by(Bounds<Real> arms, Leader<Real> leader,
+                                                        Mask<Real> may) const {
+      return beats_all<How>(arms, leader, may);
+    }
+
+    template <Test How, Number Real>
+    PULLARM_HOST_INLINE Mask<Real> beats_all(const Bounds<Real>& arms, const Leader<Real>& leader,
+                                             Mask<Real> wins) const {
+      Real here(0.0);
+      for (std::size_t i = 0; i < arms.lowest.size(); ++i, here += 1.0) {
+        const Mask<Real> is_leader = here == leader.place;
+        if ((How != Test::quick || i % 8 == 7) && !math::any<Real>(wins && !is_leader)) continue;
+        wins = wins && (is_leader || beats<How>(arms, leader.arm, arms[i]));
+      }
+      return wins;
+    }
+
+    template <Test How, Number Real>
+    PULLARM_HOST_INLINE Mask<Real> beats(const Bounds<Real>& arms, const Between<Real>& a,
+                                         const Between<Real>& b) const {
+      const Moments<Real> first = as_known<Real>({a.high.count, a.low.mean, a.low.variance});
+      const Moments<Real> second = as_known<Real>({b.high.count, b.high.mean, b.low.variance});
+      const Real gap = a.high.mean - b.low.mean + tolerance_;
+      if constexpr (How == Test::quick) {
+        const double least =
+            std::min(least_at(arms.lowest.pulls()), least_at(arms.highest.pulls()));
+        const Real extra = heuristic_ ? Real(0.0)
+                                      : math::min(extra_for_uneven(a.low.count, b.high.count),
+                                                  extra_for_uneven(a.high.count, b.low.count));
+        return may_be_evident(first, second, gap, scale_, least + extra);
+      } else {
+        const Real enough = heuristic_ ? Real(papers_threshold(arms.lowest.pulls()))
+                                       : enough_evidence(first.count, second.count, surprise_);
+        if (How == Test::exact) return evidence_of_gap(first, second, gap, scale_) > enough;
+        // The threshold moves by less than twice as much as the counts' logarithms.
+        const Real growth = a.high.count / a.low.count + b.high.count / b.low.count - 2.0;
+        return may_be_evident(first, second, gap, scale_, enough - 2.0 * growth);
+      }
     }
 
     /// Papers take normal noise to have just the stated variance.
@@ -97,83 +172,13 @@ struct Confidence {
       return arm;
     }
 
-    template <Number Real>
-    PULLARM_HOST_INLINE Leader<Real> leader_of(const Standings<Real>& arms) const {
-      Moments<Real> leader = arms[0];
-      Real place(0.0);
-      Real here(1.0);
-      for (std::size_t i = 1; i < arms.size(); ++i, here += 1.0) {
-        const Mask<Real> better = arms[i].mean > leader.mean;
-        leader = detail::select_record<Real>(better, arms[i], leader);
-        place = math::select(better, here, place);
-      }
-      return {leader, place};
+    double papers_threshold(double pulls) const {
+      return surprise_ + std::log(1 + std::log(pulls));
     }
 
-    template <Number Real>
-    PULLARM_HOST_INLINE double least_between(const Standings<Real>& lowest,
-                                             const Standings<Real>& highest) const {
-      const auto at = [&](double pulls) {
-        const auto whole = static_cast<std::uint64_t>(static_cast<std::int64_t>(pulls));
-        return least_[static_cast<std::size_t>(std::bit_width(whole / 2))];
-      };
-      return std::min(at(lowest.pulls()), at(highest.pulls()));
-    }
-
-    /// Given bounds on the figures of each. It takes no logarithm.
-    template <Number Real>
-    PULLARM_HOST_INLINE Mask<Real> may_beat(const Moments<Real>& a_low, const Moments<Real>& a_high,
-                                            const Moments<Real>& b_low, const Moments<Real>& b_high,
-                                            double least) const {
-      const Real level = heuristic_
-                             ? Real(least)
-                             : least + math::min(extra_for_uneven(a_low.count, b_high.count),
-                                                 extra_for_uneven(a_high.count, b_low.count));
-      return may_be_evident(as_known<Real>({a_high.count, a_low.mean, a_low.variance}),
-                            as_known<Real>({b_high.count, b_high.mean, b_low.variance}),
-                            gap(a_high, b_low), scale_, level);
-    }
-
-    template <Number Real>
-    PULLARM_HOST_INLINE Mask<Real> may_beat_all(const Standings<Real>& lowest,
-                                                const Standings<Real>& highest,
-                                                const Leader<Real>& top,
-                                                const Moments<Real>& at_least) const {
-      const double least = least_between(lowest, highest);
-      Mask<Real> may = lowest.asked();
-      Real here(0.0);
-      for (std::size_t i = 0; i < lowest.size() && (i % 8 != 7 || math::any<Real>(may));
-           ++i, here += 1.0)
-        may = may && ((here == top.place) ||
-                      may_beat(at_least, top.moments, lowest[i], highest[i], least));
-      return may;
-    }
-
-    template <Number Real>
-    PULLARM_HOST_INLINE Real enough(const Moments<Real>& leader, const Moments<Real>& other,
-                                    double pulls) const {
-      return heuristic_ ? Real(surprise_ + std::log(1 + std::log(pulls)))
-                        : enough_evidence(leader.count, other.count, surprise_);
-    }
-
-    /// Of the runs in `wins`.
-    template <Number Real>
-    PULLARM_NOINLINE PULLARM_FLATTEN Mask<Real> beats_all(const Standings<Real>& arms,
-                                                          Leader<Real> top, Mask<Real> wins) const {
-      const Moments<Real> leader = as_known(top.moments);
-      for (const bool exactly : {false, true}) {
-        for (std::size_t i = 0; i < arms.size() && math::any<Real>(wins); ++i) {
-          const Mask<Real> is_leader = top.place == static_cast<double>(i);
-          if (!math::any<Real>(wins && !is_leader)) continue;
-          const Moments<Real> other = as_known(arms[i]);
-          const Real level = enough(leader, other, arms.pulls());
-          const Real apart = gap(leader, other);
-          wins = wins &&
-                 (is_leader || (exactly ? evidence_of_gap(leader, other, apart, scale_) > level
-                                        : may_be_evident(leader, other, apart, scale_, level)));
-        }
-      }
-      return wins;
+    PULLARM_HOST_INLINE double least_at(double pulls) const {
+      const auto whole = static_cast<std::uint64_t>(static_cast<std::int64_t>(pulls));
+      return least_[static_cast<std::size_t>(std::bit_width(whole / 2))];
     }
 
     Scale scale_;
@@ -181,10 +186,17 @@ struct Confidence {
     bool heuristic_;
     double surprise_;  ///< Minus the logarithm of a claim's risk.
     std::array<double, std::bit_width(limits::horizon)>
-        least_{};  ///< Threshold, from 2^i pulls to twice that.
+        least_{};  ///< From 2^i pulls to twice that.
   };
 
-  Rule bind(const Problem& problem) const { return {goal(), problem}; }
+  Rule bind(const Problem& problem) const {
+    if (!problem.rewards.known()) {
+      throw std::invalid_argument(
+          "a confidence needs rewards with a range or a finite noise scale; these can only be "
+          "given a `budget`");
+    }
+    return {goal(), problem};
+  }
 };
 
 }  // namespace pullarm

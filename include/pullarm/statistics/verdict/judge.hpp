@@ -34,11 +34,13 @@ class Judge {
   }
 
   /// The arm whose mean is most surely good. Unlike the leader, it has not had just a few pulls.
-  std::size_t surest() const {
+  std::size_t surest(std::size_t leader) const {
     const auto merit = [&](std::size_t arm) {
-      const SampleMoments own = seen_.standardised(arm);
-      const double variance = (own.variance + seen_.all().variance / own.count) / own.count;
-      return own.count > 0 ? sign_ * own.mean - std::sqrt(2 * surprise_ * variance) : -infinity;
+      const Comparison pair = seen_.compare(arm, leader);
+      const double count = pair.first.count;
+      const double variance = (pair.first.variance + seen_.all().variance / count) / count;
+      return pair.is_empty() ? -infinity
+                             : sign_ * pair.difference() - std::sqrt(2 * surprise_ * variance);
     };
     std::size_t best = 0;
     double most = merit(0);
@@ -70,9 +72,11 @@ class Judge {
       }
       return true;
     };
-    if (const std::size_t first = leader(); wins(first)) return first;
+    if (seen_.size() == 1) return {};
+    const std::size_t first = leader();
+    if (wins(first)) return first;
     if (tolerance_ == 0) return {};
-    const std::size_t second = surest();
+    const std::size_t second = surest(first);
     return wins(second) ? std::optional(second) : std::nullopt;
   }
 

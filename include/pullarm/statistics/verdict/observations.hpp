@@ -37,13 +37,12 @@ class Observations {
     const double slack = 1e-9 * (scale_.range.high - scale_.range.low);
     if (seen.mean < scale_.range.low - slack || seen.mean > scale_.range.high + slack)
       require_within("a reward", seen.mean, scale_.range.low, scale_.range.high);
-    if (period >= periods_.size()) periods_.resize(period + 1);
+    periods_ = std::max(periods_, period + 1);
     std::vector<Cell>& cells = cells_[arm];
     auto cell = std::partition_point(cells.begin(), cells.end(),
                                      [&](const Cell& own) { return own.period < period; });
     if (cell == cells.end() || cell->period != period) cell = cells.insert(cell, {period, {}});
-    for (SampleMoments* sum : {&cell->seen, &totals_[arm], &periods_[period], &all_})
-      *sum = pooled(*sum, seen);
+    for (SampleMoments* sum : {&cell->seen, &totals_[arm], &all_}) *sum = pooled(*sum, seen);
   }
 
   /// Of single rewards. Where there is no scale, they stand in for a range.
@@ -52,7 +51,7 @@ class Observations {
   }
 
   std::size_t size() const { return totals_.size(); }
-  std::size_t periods() const { return periods_.size(); }
+  std::size_t periods() const { return periods_; }
   const SampleMoments& total(std::size_t arm) const { return totals_[arm]; }
   const SampleMoments& all() const { return all_; }
 
@@ -63,15 +62,6 @@ class Observations {
     const bool are_coins = extremes_.low == 0 && extremes_.high == 1;
     if (!are_coins && !detail::fills(all_, extremes_)) return {};
     return Scale{extremes_};
-  }
-
-  /// With each period weighted by its traffic, so that no arm gains by having had the good days.
-  SampleMoments standardised(std::size_t arm) const {
-    if (periods() <= 1) return totals_[arm];
-    Weighted sum;
-    for (const auto& [period, seen] : cells_[arm])
-      sum.add(periods_[period].count, seen, periods_[period]);
-    return sum.as_one_sample(scale());
   }
 
   /// Periods are weighted as by Mantel and Haenszel, by how much each says of the difference.
@@ -95,16 +85,6 @@ class Observations {
     }
     return {of_first.as_one_sample(scale()), of_second.as_one_sample(scale()),
             null_variance / (of_first.weights * of_first.weights)};
-  }
-
-  /// Pearson's statistic for whether each period's observations are split alike among the arms.
-  double change_of_split() const {
-    double sum = 0;
-    for (std::size_t arm = 0; arm < size(); ++arm) {
-      for (const auto& [period, seen] : cells_[arm])
-        sum += seen.count / totals_[arm].count * (seen.count / periods_[period].count);
-    }
-    return std::max(all_.count * (sum - 1), 0.0);
   }
 
  private:
@@ -148,7 +128,8 @@ class Observations {
   Scale scale_;
   Interval extremes_{infinity, -infinity};
   SampleMoments all_;
-  std::vector<SampleMoments> totals_, periods_;
+  std::vector<SampleMoments> totals_;
+  std::size_t periods_ = 0;
   std::vector<std::vector<Cell>> cells_;  ///< By arm, in order of period.
 };
 

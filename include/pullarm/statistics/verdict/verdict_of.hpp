@@ -17,6 +17,7 @@ inline double observations_needed(const Observations& seen, const Judge& judge,
     if (open.emplace_back(seen.compare(verdict.leader, arm)).is_empty() || !seen.scale())
       return std::nan("");
   }
+  if (open.empty()) return std::nan("");
   const auto is_enough = [&](Comparison pair, double leaders, double own) {
     pair.first.count += leaders;
     pair.second.count += own;
@@ -54,10 +55,12 @@ PULLARM_ON_USE Verdict verdict_of(const Observations& seen, const VerdictOptions
       require_count("`control`", options.control.value_or(verdict.leader), 0, seen.size() - 1);
   const std::vector<double> chances = detail::chances_of_best(seen, verdict.leader, judge.sign());
   const bool coins = detail::are_coins(seen);
-  const std::size_t challengers[] = {verdict.leader, judge.surest(), verdict.control};
+  const std::size_t challengers[] = {verdict.leader, judge.surest(verdict.leader), verdict.control};
+  const Interval controls = judge.mean(seen.total(verdict.control));
+  const Interval range = seen.scale().value_or(Scale{}).range;
   for (std::size_t arm = 0; arm < seen.size(); ++arm) {
     ArmVerdict& own = verdict.arms[arm];
-    const SampleMoments sample = seen.standardised(arm);
+    const SampleMoments sample = seen.total(arm);
     const Interval around = judge.mean(sample);
     own = {seen.total(arm).count, sample.count > 0 ? sample.mean : std::nan(""), around.low,
            around.high};
@@ -69,6 +72,13 @@ PULLARM_ON_USE Verdict verdict_of(const Observations& seen, const VerdictOptions
       own.difference_low = apart.low;
       own.difference_high = apart.high;
       own.p_value = detail::p_value_of(pair, coins);
+      if (seen.periods() > 1 && !pair.is_empty()) {
+        // What it would have earned on the control's traffic, so that good days count for no arm.
+        own.mean =
+            std::clamp(seen.total(verdict.control).mean + own.difference, range.low, range.high);
+        own.low = std::max(controls.low + apart.low, range.low);
+        own.high = std::min(controls.high + apart.high, range.high);
+      }
     }
     const auto is_ahead = [&](std::size_t other) { return judge.beats(seen.compare(other, arm)); };
     if (arm != verdict.leader &&
