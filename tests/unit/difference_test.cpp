@@ -53,8 +53,9 @@ TEST_CASE("at the threshold the mixture's wealth has passed one over the risk") 
                                               {1e6, 1e6}, {1e12, 1e12}, {2e4, 3e4}, {2e4, 4e4},
                                               {8e4, 2e4}, {1e3, 1e4},   {2e4, 2e6}, {1, 1e7}};
   for (const double risk : {0.25, 0.025, 1e-4, 1e-9}) {
-    for (const auto& [first, second] : counts) {
-      INFO(first, " and ", second, " at ", risk);
+    for (const auto& pair : counts) {
+      INFO(pair.first, " and ", pair.second, " at ", risk);
+      const auto [first, second] = pair;
       const double surprise = -std::log(risk);
       const double enough = enough_evidence(first, second, surprise);
       CHECK(least_wealth(first, second, enough) * risk >= 1);

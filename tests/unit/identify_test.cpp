@@ -104,16 +104,18 @@ TEST_CASE("a run ends in just the round that the papers' rule says, late or not"
                                                  {BernoulliArms{0.06, 0.01}, 0},
                                                  {BernoulliArms(one_ahead(20, 0.3, 0.3)), 0},
                                                  {GaussianArms{{1, 2}, {0.4, 2}, {0, 2}}, 2}};
-  for (const auto& [arms, sigma] : problems) {
-    for (const auto& [delay, batch] :
-         {std::pair<std::size_t, std::size_t>{0, 1}, {37, 1}, {5, 50}}) {
+  for (const auto& problem : problems) {
+    const AnyArms& arms = problem.first;
+    for (const auto& late : {std::pair<std::size_t, std::size_t>{0, 1}, {37, 1}, {5, 50}}) {
+      const std::size_t delay = late.first;
+      const std::size_t batch = late.second;
       for (const char* policy : {"round-robin", "top-two", "ucb1"}) {
         INFO(policy, " on ", arms.size(), " arms, delay ", delay, ", batch ", batch);
         const RunOptions options{.runs = 40, .delay = delay, .batch = batch, .stop = papers};
         const std::vector<double> samples = run(policy, arms, options).samples().values;
         for (std::size_t number = 0; number < samples.size(); number += 3) {
-          const std::size_t expected = chernoff_stop(trace(policy, arms, options, number),
-                                                     arms.size(), 0.1, sigma, delay, batch);
+          const std::size_t expected = chernoff_stop(
+              trace(policy, arms, options, number), arms.size(), 0.1, problem.second, delay, batch);
           CHECK(samples[number] == static_cast<double>(expected));
         }
       }
@@ -271,9 +273,8 @@ TEST_SUITE("slow") {
   }
 
   TEST_CASE("at 95%, a wrong arm or one of identical arms is named in at most 5% of runs") {
-    constexpr std::uint64_t scale = 1;
     for (const std::size_t count : {2U, 5U, 100U}) {
-      const std::size_t runs = scale * (count < 100 ? 200 : 24);
+      const std::size_t runs = count < 100 ? 200 : 24;
       for (const double gap : {0.0, 0.01, 0.2}) {
         std::vector<std::vector<double>> ratings(count, {1, 2, 5, 7, 5});
         ratings[0].back() *= 1 + 5 * gap;
@@ -288,11 +289,11 @@ TEST_SUITE("slow") {
             {"ratings", CategoricalArms({1, 2, 3, 4, 5}, ratings)},
             {"normal", GaussianArms(normal)},
             {"unequal", GaussianArms(unequal)}};
-        for (const auto& [kind, arms] : kinds) {
+        for (const auto& kind : kinds) {
           for (const char* policy : {"round-robin", "top-two", "gaussian-thompson"}) {
-            INFO(policy, " on ", count, " ", kind, " arms, gap ", gap);
+            INFO(policy, " on ", count, " ", kind.first, " arms, gap ", gap);
             const Result result =
-                run(policy, arms, {.horizon = scale * 20'000, .runs = runs, .stop = Confidence{}});
+                run(policy, kind.second, {.horizon = 20'000, .runs = runs, .stop = Confidence{}});
             check_at_most(gap == 0 ? 1 - result.unfinished().mean : result.error_rate().mean, 0.05,
                           runs);
           }

@@ -167,7 +167,8 @@ TEST_CASE("the interval for a difference is at most 2.3 times as wide as one loo
                        {.control = 0})
                 .arms[1];
         const double one_look = 2 * 1.959964 * std::sqrt(own.variance / count * (1 + 1 / more));
-        INFO(count, " of mean ", own.mean, " against ", more, " times as many");
+        const double mean = own.mean;
+        INFO(count, " of mean ", mean, " against ", more, " times as many");
         CHECK((arm.difference_high - arm.difference_low) / one_look < 2.3);
       }
     }
@@ -234,7 +235,6 @@ TEST_CASE("property: a verdict agrees with its own intervals, and costs mirror r
 
 TEST_SUITE("slow") {
   TEST_CASE("over 100 looks a verdict errs in at most 5% of tests, however they are split") {
-    constexpr std::size_t scale = 1;
     std::mt19937_64 random(1);
     const std::pair<Kind, double> kinds[] = {{Kind::coins, 0.001}, {Kind::coins, 0.03},
                                              {Kind::coins, 0.5},   {Kind::ratings, 3.8},
@@ -245,11 +245,11 @@ TEST_SUITE("slow") {
           for (const auto& [gap, drifts] : {std::pair{0.0, false}, {1.0, false}, {0.0, true}}) {
             if (split == Split::spiteful && (arms > 2 || drifts)) continue;
             const Trial trial{kind, level, arms, gap, split, drifts};
-            const std::size_t runs = scale * (arms == 2 ? 150 : arms == 5 ? 30 : 1);
+            const std::size_t runs = arms == 2 ? 400 : arms == 5 ? 100 : 4;
             double errors = 0;
             for (std::size_t run = 0; run < runs; ++run) errors += trial.errs(random) ? 1 : 0;
-            INFO("kind ", kind, " at ", level, ", ", arms, " arms, split ", split, ", gap ", gap,
-                 ", drift ", drifts);
+            INFO("kind ", trial.kind, " at ", trial.level, ", ", arms, " arms, split ", split,
+                 ", gap ", trial.gap, ", drift ", trial.drifts);
             const double stated = 0.05 * static_cast<double>(runs);
             CHECK(errors <= stated + 3 * std::sqrt(stated));
           }

@@ -39,7 +39,7 @@ class Rewards {
 
   Scale scale() const {
     if (bounded()) return {.range = {low_, high_}};
-    return {.sigma = known() ? sigma_ : infinity};
+    return {.sigma = known() ? sigma_ : double{infinity}};
   }
 
   /// B: the width of the range, or twice the noise scale; 1 where that is zero.

@@ -50,7 +50,8 @@ OptimalSplit optimal_split(std::size_t arms, std::size_t best, Divergence diverg
         return own.of_best + ratio * own.of_rival;
       });
       const Divergences own = divergences(arm, shares[arm]);
-      balance += own.of_rival > 0 ? own.of_best / own.of_rival : double{infinity};
+      if (own.of_rival == 0) return double{infinity};
+      balance += own.of_best / own.of_rival;
     }
     return balance;
   });

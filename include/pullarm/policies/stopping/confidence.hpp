@@ -134,8 +134,9 @@ struct Confidence {
                                              Mask<Real> wins) const {
       Real here(0.0);
       for (std::size_t i = 0; i < arms.lowest.size(); ++i, here += 1.0) {
+        if (i % 4 == 2 && !math::any<Real>(wins)) break;
         const Mask<Real> is_leader = here == leader.place;
-        if ((How != Test::quick || i % 8 == 7) && !math::any<Real>(wins && !is_leader)) continue;
+        if (How != Test::quick && !math::any<Real>(wins && !is_leader)) continue;
         wins = wins && (is_leader || beats<How>(arms, leader.arm, arms[i]));
       }
       return wins;

@@ -44,13 +44,13 @@ class MomentTable {
     // Whole rows, since a vector load soon after a scalar store would stall.
     const Batch slot = NumberOps<Batch>::load_whole(slots.index);
     Batch place(0.0);
-    for (Row row{0}; row.index < arms_; ++row.index, place += 1.0) {
+    for (Row row{0}; row.index != arms_; ++row.index, place += 1.0) {
       moments.count = math::select(slot == place, moments_.load(row).count, moments.count);
       totals = select_record<Batch>(slot == place, totals_.load(row), totals);
     }
     add_to(moments, totals, reward);
     place = 0.0;
-    for (Row row{0}; row.index < arms_; ++row.index, place += 1.0) {
+    for (Row row{0}; row.index != arms_; ++row.index, place += 1.0) {
       moments_.store(row, select_record<Batch>(slot == place, moments, moments_.load(row)));
       totals_.store(row, select_record<Batch>(slot == place, totals, totals_.load(row)));
     }
@@ -69,7 +69,7 @@ class MomentTable {
   PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void foresee(std::span<const RoundPulls> rounds,
                                                          std::size_t column) {
     Batch place(0.0);
-    for (Row row{0}; row.index < arms_; ++row.index, place += 1.0) {
+    for (Row row{0}; row.index != arms_; ++row.index, place += 1.0) {
       const Moments<Batch> now = moments_.load(row);
       Batch count = now.count;
       Batch sum = totals_.load(row).sum;
@@ -104,7 +104,7 @@ class MomentTable {
 
   /// The same as adding each of the rounds foreseen.
   PULLARM_HOST_INLINE void add_foreseen() {
-    for (Row row{0}; row.index < arms_; ++row.index) {
+    for (Row row{0}; row.index != arms_; ++row.index) {
       const auto [count, totals] = foreseen_.load(row);
       totals_.store(row, totals);
       moments_.store(row, moments_of(count, totals));

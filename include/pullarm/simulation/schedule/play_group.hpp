@@ -24,7 +24,9 @@ struct ThreadPace {
 };
 
 /// To the recorder's last round.
-inline void play_in_step(const Assignment& work) {
+inline void play_in_step([[maybe_unused]] const Assignment& work) {
+// nvcc's pass for the device would find the recorder, which kernels share, calling a squad.
+#ifndef __CUDA_ARCH__
   const std::unique_ptr<Squad> squad(work.plan.new_squad(work.plan, work.group));
   ThreadPace pace{work.group, work.monitor};
   const auto play = [&](std::uint64_t first, std::uint64_t last) {
@@ -34,6 +36,7 @@ inline void play_in_step(const Assignment& work) {
   if (squad->met_nan(work.recorder.reporting().horizon())) refuse_nan_score();
   work.recorder.add_pulls(*squad,
                           [](std::uint64_t& total, std::uint64_t count) { total += count; });
+#endif
 }
 
 inline void play_group(const Assignment& work) {
