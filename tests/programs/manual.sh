@@ -23,9 +23,11 @@ printf 'userId,movieId,rating,timestamp\n1,1,4.5,0\n1,2,2,0\n2,1,5,0\n' >ml-late
 printf 'rank,funny,somewhat_funny,unfunny,caption\n1,9,2,4,One\n2,3,5,8,Two\n' |
   tee 512_summary_LilUCB.csv >651_summary_KLUCB.csv
 printf 'variant,clicks,views\nA,30,1000\nB,45,1000\n' >ab_test.csv
+printf 'day,variant,clicks,views\n1,A,30,1000\n1,B,45,1000\n2,A,9,500\n2,B,40,1500\n' >by_day.csv
 {
   echo clickability_test_id,headline,impressions,clicks
   printf '546d88fb84ad38b2ce000024,%s\n' One,3000,150 Two,3000,120
+  printf '52202822fd8d6cc571001af7,%s\n' One,2000,70 Two,2000,50
 } >upworthy_exploratory_750_tests.csv
 printf 'user,j1,j2\nu1,-7.5,\nu2,3.25,8\nu3,1,4.5\n' >jester_1500_users.csv
 printf '1,-7.5,99\n2,3.25,8\n2,1,4.5\n' >jester-data-3_150_users.csv
