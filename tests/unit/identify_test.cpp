@@ -196,6 +196,10 @@ TEST_CASE("no policy forgets a poor arm while the best few are near the top of t
     INFO(policy);
     const RunOptions options{.horizon = 30'000, .runs = 64, .stop = Confidence{0.95, 0.02}};
     CHECK(run(policy, BernoulliArms{0.98, 0.97, 0.96, 0.5}, options).unfinished().mean == 0);
+    CHECK(run(policy, BernoulliArms{0.99, 0.98, 0.9, 0.83},
+              {.horizon = 30'000, .stop = Confidence{0.95, 0.05}})
+              .unfinished()
+              .mean == 0);
   }
 }
 

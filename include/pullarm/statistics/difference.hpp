@@ -62,6 +62,11 @@ struct Slide {
     return math::max((ahead - moved) * (behind + moved), 1e-60);
   }
 
+  /// Anywhere up to that far along.
+  PULLARM_HOST_INLINE Real most_variance(const Real& moved) const {
+    return variance_at(math::max(math::min(0.5 * (ahead - behind), moved), 0.0));
+  }
+
   /// As a numerator and a denominator. The evidence is the integral of count * x / variance_at(x),
   /// whose last factor is convex. With next to no variance, the integrand stays under count /
   /// (ahead - x).
@@ -145,8 +150,12 @@ PULLARM_HOST_INLINE Real evidence_of_gap(const Moments<Real>& a, const Moments<R
       falls = math::select(next > most, 0.5 * (falls + most),
                            math::select(next < least, 0.5 * (falls + least), next));
     }
-    evidence =
-        math::select(distance < room, price * distance - slides.surplus(price), double{infinity});
+    // Near an end of the range those steps can overshoot. This price is never too high.
+    const Real modest = distance / (slides.down.most_variance(distance) / a.count +
+                                    slides.up.most_variance(distance) / b.count);
+    evidence = math::max(price * distance - slides.surplus(price),
+                         modest * distance - slides.surplus(modest));
+    evidence = math::select(distance < room, evidence, double{infinity});
   } else {
     evidence = 0.5 * gap * gap / detail::uncertainty_of_difference(a, b, scale.sigma);
     if (scale.sigma == infinity) {
