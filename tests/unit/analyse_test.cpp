@@ -72,8 +72,9 @@ TEST_CASE("every shape of table gives the same verdict") {
        by_clicks},
       {"variant,click,n\nA,0,360\nA,1,40\nB,0,300\nB,1,100\n",
        by_row + std::string(" --count-column n")}};
-  for (const auto& [content, options] : shapes) {
-    INFO(options);
+  for (const auto& shape : shapes) {
+    INFO(shape.second);
+    const auto& [content, options] = shape;
     const std::vector<Record> rows = Analysed(content, options).rows();
     for (const auto& [column, value] : expected[0]) {
       if (to_number(value)) CHECK(rows.at(0).number(column) == doctest::Approx(std::stod(value)));
@@ -117,9 +118,9 @@ TEST_CASE("pooling over a split that changed names no winner, and periods compar
        by_row + std::string(" --count-column n")},
       {"day,variant,n,mean,sd\n1,A,5000,3,1\n1,B,5000,3,1\n2,A,9000,2,1\n2,B,1000,2,1\n",
        "--arm-column variant --count-column n --mean-column mean --sd-column sd"}};
-  for (const auto& [content, options] : tables) {
-    INFO(content);
-    const Analysed test(content, options);
+  for (const auto& table : tables) {
+    INFO(table.first);
+    const Analysed test(table.first, table.second);
     CHECK(test.statuses() == "uu");
     CHECK(contains(test.sentence(), "--period-column 'day'"));
     for (const Record& row : test.rows(" --period-column day")) {
