@@ -37,7 +37,7 @@ std::string overall(const io::Analysis& analysis, const io::AnalysisOptions& opt
   return fmt::format(
       "{} of {} groups have a winner, each with {} confidence on its own{}.",
       count([](const io::AnalysedTest& test) { return test.verdict.winner.has_value(); }),
-      tests.size(), io::detail::percent(options.confidence),
+      tests.size(), io::percent(options.confidence),
       withheld == 0
           ? ""
           : fmt::format(

@@ -31,11 +31,11 @@ std::string heading_of(const RunOptions& options, std::size_t arms, const std::s
   const std::string aim =
       goal.budget > 0
           ? fmt::format("Errors on a budget of {}", goal.budget)
-          : fmt::format("Samples to name {} with {:.10g}% confidence{}",
+          : fmt::format("Samples to name {} with {} confidence{}",
                         goal.tolerance > 0
                             ? fmt::format("an arm within {} of the best", goal.tolerance)
                             : "the best arm",
-                        100 * goal.confidence.value_or(0),
+                        io::percent(goal.confidence.value_or(0)),
                         goal.heuristic ? ", by the heuristic threshold" : "");
   return fmt::format("{}: {}, {}, seed {}{}", aim, counted(arms, "arm"),
                      counted(options.runs, "run"), options.seed, delivery);

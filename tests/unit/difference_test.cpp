@@ -92,10 +92,7 @@ TEST_CASE("property: the quick bound never hides evidence, and the interval inve
     const double gap = gap_for_evidence(a, b, level, scale);
     RC_PRE(gap > 0 && gap < 0.999 * (a.mean - b.mean + 4));
     RC_ASSERT(evidence_of_gap(a, b, gap, scale) <= 1.002 * level);
-    // It is a lower bound, and a loose one for a handful of values.
-    if (std::min(a.count, b.count) >= 30) RC_ASSERT(evidence_of_gap(a, b, 4 * gap, scale) >= level);
+    RC_ASSERT(evidence_of_gap(a, b, gap, scale) >= 0.99 * level);
     RC_ASSERT(may_be_evident(a, b, gap, scale, 0.999 * level));
-    if (std::min(a.count * a.variance, b.count * b.variance) > 100)
-      RC_ASSERT(evidence_of_gap(a, b, gap, scale) >= 0.99 * level);
   });
 }

@@ -1,3 +1,4 @@
+#include <pullarm/io/output/interval_plot.hpp>
 #include <pullarm/io/output_folder.hpp>
 
 #include "support/command.hpp"
@@ -22,6 +23,9 @@ TEST_CASE("labels and file names stay literal text") {
     const std::string path = scratch.path("it's `a` \"name\".svg");
     line_labelled(label).save(path);
     CHECK(contains(read_text(path), label));
+    io::IntervalPlot{label, "x", {{"50%d", 1, 0, infinity}, {"none", io::blank, 0, 0}}}.save(path);
+    CHECK(contains(read_text(path), label));
+    CHECK(contains(read_text(path), ">50%d<"));
     io::HeatMap{label, "x", "y", "z", {"50%d"}, {"r"}, {{0, 0, 1}}}.save(path);
     CHECK(contains(read_text(path), label));
     CHECK(contains(read_text(path), ">50%d<"));

@@ -12,12 +12,6 @@ inline std::string text_of(Status status) {
 
 namespace detail {
 
-inline std::uint64_t as_count(double count) {
-  return static_cast<std::uint64_t>(std::min(count, 0x1p63));
-}
-
-inline std::string percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
-
 /// With commas between the thousands.
 inline std::string in_full(double count) {
   std::string text = fmt::format("{:.0f}", count);
@@ -58,7 +52,7 @@ inline Table verdict_table(const Analysis& analysis) {
   for (const AnalysedTest& test : analysis.tests) {
     for (std::size_t arm = 0; arm < test.arms.size(); ++arm) {
       const ArmVerdict& own = test.verdict.arms[arm];
-      TableRow row{test.arms[arm],     detail::as_count(own.observations),
+      TableRow row{test.arms[arm],     as_count(own.observations),
                    own.mean,           own.low,
                    own.high,           own.difference,
                    own.difference_low, own.difference_high,
@@ -80,11 +74,11 @@ inline Table verdict_table(const AnalysedTest& test, const AnalysisOptions& opti
   for (const std::size_t arm : detail::arms_to_show(test.verdict, most, options.table.minimise)) {
     const ArmVerdict& own = test.verdict.arms[arm];
     const double shown = arm == test.verdict.control ? blank : 1;
-    table.rows.push_back({shortened(test.arms[arm], 50), detail::as_count(own.observations),
-                          own.mean, own.low, own.high, shown * own.difference,
-                          shown * own.difference_low, shown * own.difference_high,
-                          shown * own.p_value, in_percent(own.probability_best),
-                          in_percent(own.share), text_of(own.status)});
+    table.rows.push_back({shortened(test.arms[arm], 50), as_count(own.observations), own.mean,
+                          own.low, own.high, shown * own.difference, shown * own.difference_low,
+                          shown * own.difference_high, shown * own.p_value,
+                          in_percent(own.probability_best), in_percent(own.share),
+                          text_of(own.status)});
   }
   return table;
 }
@@ -105,7 +99,7 @@ inline std::string conclusion(const AnalysedTest& test, const AnalysisOptions& o
                         stop->winner == verdict.winner ? ""
                                                        : ", for " + name(stop->winner) +
                                                              ", though later ones say less for it");
-  const std::string sure = detail::percent(options.confidence);
+  const std::string sure = percent(options.confidence);
   const auto any_arm = [&](auto holds) {
     return std::any_of(verdict.arms.begin(), verdict.arms.end(), holds);
   };
@@ -142,7 +136,7 @@ inline std::string conclusion(const AnalysedTest& test, const AnalysisOptions& o
 inline std::string intervals_of(const AnalysedTest& test, const AnalysisOptions& options) {
   if (!test.withheld.empty())
     return "Pooled over a split that changed, so these figures may mislead";
-  return fmt::format("{} intervals that hold at every look", detail::percent(options.confidence));
+  return fmt::format("{} intervals that hold at every look", percent(options.confidence));
 }
 
 /// An interval for each arm's mean, or by period for its difference from the control.

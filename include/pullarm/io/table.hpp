@@ -43,6 +43,13 @@ inline std::string rounded(double value) {
                      std::max(0, 3 - static_cast<int>(std::floor(std::log10(size)))));
 }
 
+inline std::string percent(double share) { return fmt::format("{:.10g}%", 100 * share); }
+
+/// A sum of counts, as a field that is written in full.
+inline std::uint64_t as_count(double count) {
+  return static_cast<std::uint64_t>(std::min(count, 0x1p63));
+}
+
 namespace detail {
 
 inline std::string csv_text(std::string text) {

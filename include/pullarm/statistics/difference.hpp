@@ -49,22 +49,18 @@ namespace detail {
 /// coin with one face at that end, and the other as far `behind` the mean as gives its variance.
 template <Number Real>
 struct Slide {
+  static constexpr double nearest = 1e-25;  ///< To the end, so that every ratio is defined.
   Real count, variance, ahead, behind;
 
   PULLARM_HOST_INLINE Slide(const Moments<Real>& seen, const Real& to_end)
       : count(seen.count),
         variance(math::max(seen.variance, 1e-60)),
-        ahead(math::max(to_end, 1e-100)),
+        ahead(math::max(to_end, double{nearest})),
         behind(math::min(seen.variance / ahead, 1.0)) {}
 
   /// Were the true mean that far along.
   PULLARM_HOST_INLINE Real variance_at(const Real& moved) const {
     return math::max((ahead - moved) * (behind + moved), 1e-60);
-  }
-
-  /// Anywhere up to that far along.
-  PULLARM_HOST_INLINE Real most_variance(const Real& moved) const {
-    return variance_at(math::max(math::min(0.5 * (ahead - behind), moved), 0.0));
   }
 
   /// As a numerator and a denominator. The evidence is the integral of count * x / variance_at(x),
@@ -102,6 +98,24 @@ struct Slides {
   PULLARM_HOST_INLINE Real surplus(const Real& price) const {
     return down.surplus(price) + up.surplus(price);
   }
+
+  /// The evidence is least where a further step costs the same of either mean. This is that cost.
+  PULLARM_HOST_INLINE Real price_of(const Real& distance) const {
+    Real least = math::max(distance - up.ahead, 0.0);
+    Real most = math::min(distance, down.ahead);
+    for (int step = 0; step < 24; ++step) {
+      const Real falls = 0.5 * (least + most);
+      const Real rises = distance - falls;
+      const Mask<Real> too_far =
+          down.count * falls * up.variance_at(rises) > up.count * rises * down.variance_at(falls);
+      least = math::select(too_far, least, falls);
+      most = math::select(too_far, falls, most);
+    }
+    // Each is above the cost, and one may be far above it if its mean has hardly moved.
+    const Real rises = math::max(distance - least, double{Slide<Real>::nearest});
+    return math::min(down.count * most / down.variance_at(most),
+                     up.count * rises / up.variance_at(rises));
+  }
 };
 
 /// Fewer values with no scale say too little of their variance.
@@ -133,29 +147,12 @@ PULLARM_HOST_INLINE Real evidence_of_gap(const Moments<Real>& a, const Moments<R
                                          const Real& gap, const Scale& scale) {
   Real evidence(0.0);
   if (scale.bounded()) {
-    // Any price gives a lower bound. The best has both means move in proportion to their
-    // uncertainty, and for coins the first step finds it.
+    // Any price gives a lower bound, so the search's own error is on the safe side.
     const detail::Slides<Real> slides(a, b, scale.range);
     const Real distance = math::max(gap * slides.per_span, 1e-100);
-    const Real room = slides.down.ahead + slides.up.ahead;
-    Real falls = distance * slides.down.ahead / room;
-    Real price(0.0);
-    for (int step = 0; step < 3; ++step) {
-      const Real own = slides.down.variance_at(falls) / a.count;
-      price = distance / (own + slides.up.variance_at(distance - falls) / b.count);
-      // Neither mean can pass the end of the range.
-      const Real next = price * own;
-      const Real most = slides.down.ahead;
-      const Real least = distance - slides.up.ahead;
-      falls = math::select(next > most, 0.5 * (falls + most),
-                           math::select(next < least, 0.5 * (falls + least), next));
-    }
-    // Near an end of the range those steps can overshoot. This price is never too high.
-    const Real modest = distance / (slides.down.most_variance(distance) / a.count +
-                                    slides.up.most_variance(distance) / b.count);
-    evidence = math::max(price * distance - slides.surplus(price),
-                         modest * distance - slides.surplus(modest));
-    evidence = math::select(distance < room, evidence, double{infinity});
+    const Real price = slides.price_of(distance);
+    evidence = math::select(distance < slides.down.ahead + slides.up.ahead,
+                            price * distance - slides.surplus(price), double{infinity});
   } else {
     evidence = 0.5 * gap * gap / detail::uncertainty_of_difference(a, b, scale.sigma);
     if (scale.sigma == infinity) {

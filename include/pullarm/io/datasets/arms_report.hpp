@@ -12,8 +12,8 @@ inline Table empty_arms_table() { return {{"arm", "observations", "mean", "sd", 
 inline Table arms_table(const std::vector<ArmSummary>& arms) {
   Table table = empty_arms_table();
   for (const auto& [name, observations, mean, sd] : arms) {
-    table.rows.push_back({name, static_cast<std::uint64_t>(std::min(observations, 0x1p63)), mean,
-                          sd, observations > 1 ? sd / std::sqrt(observations - 1) : blank});
+    table.rows.push_back({name, as_count(observations), mean, sd,
+                          observations > 1 ? sd / std::sqrt(observations - 1) : blank});
   }
   return table;
 }

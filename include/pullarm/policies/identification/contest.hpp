@@ -10,11 +10,6 @@ struct Contender {
   Real mean, variance, pulls;
 };
 
-template <Number Real>
-PULLARM_INLINE Contender<Real> contender(const ArmStats<Real>& arm) {
-  return {arm.sum / arm.pulls, arm.variance(), arm.pulls};
-}
-
 /// 1 in every other round, and 0 in the rest.
 PULLARM_INLINE double leaders_turn(double t) { return t - 2 * math::floor(t / 2); }
 
@@ -24,10 +19,20 @@ struct Clock {
   double leaders_turn;
 };
 
-/// Garivier and Kaufmann's forced exploration: every arm keeps up with sqrt(t) - K / 2 pulls.
-PULLARM_INLINE Clock clock_at(double t, double arms) {
-  return {t, math::sqrt(t - 1) - arms / 2, leaders_turn(t)};
-}
+/// The members that their rules share.
+struct Rule {
+  static constexpr bool identifies = true;
+  double arms, tolerance;
+
+  template <Number Real>
+  PULLARM_HOST_DEVICE Contender<Real> arm_terms(const ArmStats<Real>& arm) const {
+    return {arm.sum / arm.pulls, arm.variance(), arm.pulls};
+  }
+  /// Garivier and Kaufmann's forced exploration: every arm keeps up with sqrt(t) - K / 2 pulls.
+  PULLARM_HOST_DEVICE Clock clock_term(double t) const {
+    return {t, math::sqrt(t - 1) - arms / 2, leaders_turn(t)};
+  }
+};
 
 /// The arm with the best mean. Where several have it, only the mean is of use.
 template <Number Real>

@@ -17,18 +17,9 @@ struct TopTwo {
   static std::string name() { return "top-two"; }
   void keys(auto&& key) { key("tolerance", tolerance); }
 
-  struct Rule {
-    static constexpr bool identifies = true;
-    double arms, tolerance;
+  struct Rule : contest::Rule {
     double handicap;  ///< About the most extra evidence that an uneven pair needs.
 
-    template <Number Real>
-    PULLARM_HOST_DEVICE contest::Contender<Real> arm_terms(const ArmStats<Real>& arm) const {
-      return contest::contender(arm);
-    }
-    PULLARM_HOST_DEVICE contest::Clock clock_term(double t) const {
-      return contest::clock_at(t, arms);
-    }
     template <class Arms>
     PULLARM_HOST_DEVICE auto round_terms(const contest::Clock& clock, const Arms& all) const {
       return clock.leaders_turn > 0 ? contest::best_among(all, clock)
@@ -51,9 +42,10 @@ struct TopTwo {
   };
 
   Rule bind(const Problem& problem) const {
-    return {static_cast<double>(problem.arms),
-            require_non_negative("top-two: tolerance", tolerance.value_or(problem.goal.tolerance)),
-            problem.goal.heuristic ? 0.0 : 3.0};
+    return {
+        {static_cast<double>(problem.arms),
+         require_non_negative("top-two: tolerance", tolerance.value_or(problem.goal.tolerance))},
+        problem.goal.heuristic ? 0.0 : 3.0};
   }
 };
 

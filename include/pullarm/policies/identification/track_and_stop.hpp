@@ -27,18 +27,7 @@ struct TrackAndStop {
     Real u, leaders_pulls;
   };
 
-  struct Rule {
-    static constexpr bool identifies = true;
-    double arms, tolerance;
-
-    template <Number Real>
-    PULLARM_HOST_DEVICE contest::Contender<Real> arm_terms(const ArmStats<Real>& arm) const {
-      return contest::contender(arm);
-    }
-    PULLARM_HOST_DEVICE contest::Clock clock_term(double t) const {
-      return contest::clock_at(t, arms);
-    }
-
+  struct Rule : contest::Rule {
     template <class Arms>
     PULLARM_HOST_DEVICE auto round_terms(const contest::Clock& clock, const Arms& all) const {
       const auto lead = contest::lead_among(all, clock);
@@ -89,9 +78,9 @@ struct TrackAndStop {
   };
 
   Rule bind(const Problem& problem) const {
-    return {static_cast<double>(problem.arms),
-            require_non_negative("track-and-stop: tolerance",
-                                 tolerance.value_or(problem.goal.tolerance))};
+    return {{static_cast<double>(problem.arms),
+             require_non_negative("track-and-stop: tolerance",
+                                  tolerance.value_or(problem.goal.tolerance))}};
   }
 };
 

@@ -91,8 +91,8 @@ PULLARM_ON_USE Verdict verdict_of(const Observations& seen, const VerdictOptions
   return verdict;
 }
 
-/// Keeps only the statuses that another reading of the same test shares. Returns whether all were.
-inline bool keep_if_agreed(Verdict& verdict, const Verdict& other) {
+/// Keeps only the statuses that another reading of the same test shares.
+inline void keep_if_agreed(Verdict& verdict, const Verdict& other) {
   bool agreed = true;
   for (std::size_t arm = 0; arm < verdict.arms.size(); ++arm) {
     Status& status = verdict.arms[arm].status;
@@ -104,7 +104,6 @@ inline bool keep_if_agreed(Verdict& verdict, const Verdict& other) {
   if (!verdict.winner && !(other.more_needed <= verdict.more_needed))
     verdict.more_needed = other.more_needed;
   if (!agreed) detail::share_out(verdict);
-  return agreed;
 }
 
 }  // namespace pullarm
