@@ -34,6 +34,15 @@ class OneOfArms {
   std::uint64_t last_round() const {
     return std::visit([](const auto& arms) { return last_round_of(arms); }, arms_);
   }
+  void check_horizon(std::uint64_t horizon) const {
+    std::visit([&](const auto& arms) { check_horizon_of(arms, horizon); }, arms_);
+  }
+  std::size_t features() const {
+    return std::visit([](const auto& arms) { return features_of(arms); }, arms_);
+  }
+  std::size_t arm_features() const {
+    return std::visit([](const auto& arms) { return arm_features_of(arms); }, arms_);
+  }
 
   /// Stationary alternatives make stationary arms, which can be a phase of changing ones.
   double mean(std::size_t arm) const requires(StationaryArms<Alternatives>&&...) {

@@ -66,6 +66,32 @@ concept AdaptiveArms = DescribedArms<A> && requires(const A arms) {
   { arms.adversary() } -> AdversaryMove;
 };
 
+/// Fills in a round's context and each arm's mean for that visitor, and turns a mean into a reward.
+template <class A>
+concept DescribesVisits = requires(const A arms, std::uint64_t t, Engine& engine,
+                                   std::span<double> values, std::size_t arm) {
+  arms.visit(t, engine, values, values);
+  { arms.pay(arm, 0.5, engine) } -> std::convertible_to<double>;
+};
+
+/// What a pull paid, its mean, and the best and the average of the means for that visitor.
+struct Payoff {
+  double reward, mean, best, average;
+};
+
+/// Keeps state through a run. next(t) is called for each round in turn, and gives its context.
+template <class A>
+concept BringsVisitors = requires(const A arms, std::uint64_t number, std::size_t arm) {
+  { arms.visitors(number, number).next(number) } -> std::same_as<const double*>;
+  { arms.visitors(number, number).pull(arm) } -> std::same_as<Payoff>;
+};
+
+template <class A>
+concept ContextualArms = DescribedArms<A> &&
+    (DescribesVisits<A> || BringsVisitors<A>)&&requires(const A arms) {
+  { arms.features() } -> std::convertible_to<std::size_t>;
+};
+
 /// Holds a std::variant of other arms.
 template <class A>
 concept AlternativeArms = DescribedArms<A> && requires(const A arms) {
@@ -74,7 +100,7 @@ concept AlternativeArms = DescribedArms<A> && requires(const A arms) {
 
 template <class A>
 concept Arms = StationaryArms<A> || RandomArms<A> || ChangingArms<A> || ObliviousArms<A> ||
-    AdaptiveArms<A> || AlternativeArms<A>;
+    AdaptiveArms<A> || ContextualArms<A> || AlternativeArms<A>;
 
 /// One reward from any stationary arms.
 template <StationaryArms A>
@@ -113,6 +139,31 @@ std::uint64_t last_round_of(const A& arms) {
     return arms.last_round();
   } else {
     return limits::horizon;
+  }
+}
+
+/// Throws std::invalid_argument if the arms cannot be played for so long.
+template <DescribedArms A>
+void check_horizon_of(const A& arms, std::uint64_t horizon) {
+  if constexpr (requires { arms.check_horizon(horizon); }) arms.check_horizon(horizon);
+  require_count("the horizon, for these arms,", horizon, 1, last_round_of(arms));
+}
+
+template <DescribedArms A>
+std::size_t features_of(const A& arms) {
+  if constexpr (ContextualArms<A> || (AlternativeArms<A> && requires { arms.features(); })) {
+    return arms.features();
+  } else {
+    return 0;
+  }
+}
+
+template <DescribedArms A>
+std::size_t arm_features_of(const A& arms) {
+  if constexpr (requires { arms.arm_features(); }) {
+    return arms.arm_features();
+  } else {
+    return 0;
   }
 }
 

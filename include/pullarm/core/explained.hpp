@@ -2,6 +2,7 @@
 // compiler's first error is a sentence naming the missing piece, not a list of failed constraints.
 #pragma once
 #include <pullarm/core/arms.hpp>
+#include <pullarm/core/contextual_policy.hpp>
 #include <pullarm/core/rule_checks.hpp>
 
 namespace pullarm {
@@ -50,6 +51,12 @@ constexpr bool explain_policy() {
     static_assert(Bindable<P>, "pullarm: a policy needs `Rule bind(const Problem&) const`");
   } else if constexpr (!std::is_class_v<RuleOf<P>>) {
     static_assert(std::is_class_v<RuleOf<P>>, "pullarm: bind must return the rule, by value");
+  } else if constexpr (ContextualPolicy<P>) {
+    static_assert(!ContextualPolicy<P>, "pullarm: a contextual policy needs a ContextualAgent");
+  } else if constexpr (NamesModel<RuleOf<P>>) {
+    static_assert(!NamesModel<RuleOf<P>>,
+                  "pullarm: a contextual rule needs a const score(arm), perturbed_score(arm, "
+                  "normal) or chance(arm, gap), where arm is a Prediction<Real>");
   } else if constexpr (has_arm_terms<RuleOf<P>> && !StatefulRule<RuleOf<P>>) {
     if constexpr (!std::is_final_v<P>) {
       static_assert(!has_clock_term<P> || has_clock_term<RuleOf<P>>,
@@ -81,7 +88,7 @@ constexpr bool explain_arms() {
 }  // namespace detail
 
 template <class P>
-concept ExplainedPolicy = detail::explain_policy<P, false>() && Policy<P>;
+concept ExplainedPolicy = ContextualPolicy<P> ||(detail::explain_policy<P, false>() && Policy<P>);
 
 template <class P>
 concept ExplainedFormulaPolicy = detail::explain_policy<P, true>() && FormulaPolicy<P>;

@@ -14,6 +14,9 @@ inline constexpr std::uint64_t cells = 100'000;             ///< Policies or cel
 inline constexpr std::uint64_t plans = 5'000'000;           ///< Policies or cells times groups.
 inline constexpr std::uint64_t window = 10'000'000;
 inline constexpr std::uint64_t wait = 100'000'000;  ///< A delay, or a batch.
+inline constexpr std::uint64_t features = 2048;     ///< In one model.
+inline constexpr std::uint64_t contextual_arms = 100'000;
+inline constexpr double feature = 1e30;  ///< In magnitude.
 inline constexpr std::uint64_t threads = 4096;
 inline constexpr double least_span = 1e-158;  ///< So that squares keep some digits.
 }  // namespace limits

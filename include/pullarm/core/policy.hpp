@@ -48,7 +48,7 @@ concept Policy = Bindable<P> &&(RuleOver<RuleOf<P>, double> || StatefulRule<Rule
 
 /// A policy that gives its name, and lists its parameters through `keys`.
 template <class P>
-concept NamedPolicy = Policy<P> && requires(P policy) {
+concept NamedPolicy = Bindable<P> && requires(P policy) {
   { policy.name() } -> std::convertible_to<std::string>;
 };
 

@@ -91,6 +91,10 @@ struct Problem {
   Rewards rewards{};
   std::vector<std::string> names{};  ///< By arm id; empty if the arms have none.
   Goal goal{};
+  std::size_t features = 0;      ///< Of a visitor.
+  std::size_t arm_features = 0;  ///< Of each arm, which are new with each visitor.
+
+  std::size_t context_length() const { return features + arms * arm_features; }
 
   /// B, unless the policy overrides it.
   double span(const std::optional<double>& instead = {}) const {

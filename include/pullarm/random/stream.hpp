@@ -14,6 +14,7 @@ enum class Purpose : std::uint8_t {
   arm_order,  ///< The run's priority in the first pass and in ties.
   instance,   ///< The arms themselves, where each run has its own.
   delay,      ///< How late a reward comes, indexed by round.
+  context,    ///< Who comes, indexed by round.
 };
 
 template <Number Real>
