@@ -6,6 +6,7 @@ project(pullarm VERSION ${version} LANGUAGES CXX DESCRIPTION "Header-only multi-
 option(PULLARM_DEVELOPER "Build the command, examples, tests and benchmarks" OFF)
 option(PULLARM_COMMAND "Build the pullarm command" OFF)
 option(PULLARM_IO "Provide pullarm::io, which needs libcsv, zlib, {fmt} and nlohmann-json" OFF)
+option(PULLARM_CONTEXTUAL "Provide pullarm::contextual, which needs Eigen" OFF)
 option(PULLARM_INSTALL "Add pullarm to what the build installs" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)

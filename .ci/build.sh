@@ -6,7 +6,7 @@ build=$root/build
 [[ $preset == developer ]] || build+=/$preset
 build=${PULLARM_BUILD_DIR:-$build}
 
-build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libcsv-dev libfmt-dev zlib1g-dev
+build_packages=(g++ cmake ninja-build libboost-dev libxsimd-dev libeigen3-dev libcsv-dev libfmt-dev zlib1g-dev
   nlohmann-json3-dev libcli11-dev doctest-dev librapidcheck-dev librandom123-dev libbenchmark-dev)
 figure_packages=(gnuplot-nox fonts-dejavu-core)
 mpi_packages=(libopenmpi-dev openmpi-bin)

@@ -7,7 +7,8 @@ install(DIRECTORY include/pullarm TYPE INCLUDE COMPONENT headers)
 install(TARGETS pullarm EXPORT pullarm-targets COMPONENT headers)
 install(EXPORT pullarm-targets NAMESPACE pullarm:: DESTINATION ${package_dir} COMPONENT headers)
 install(FILES .cmake/pullarm-config.cmake .cmake/pullarm-dependencies.cmake .cmake/pullarm-io.cmake
-  .cmake/pullarm-builtin.cmake  ${PROJECT_BINARY_DIR}/pullarm-config-version.cmake DESTINATION ${package_dir} COMPONENT headers)
+  .cmake/pullarm-builtin.cmake .cmake/pullarm-contextual.cmake
+  ${PROJECT_BINARY_DIR}/pullarm-config-version.cmake DESTINATION ${package_dir} COMPONENT headers)
 
 # Relative to the file itself, so that it holds wherever --prefix or an archive puts it.
 file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -29,7 +30,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "The pullarm project")
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost-dev (>= 1.74), libxsimd-dev")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, libcsv-dev, libfmt-dev, nlohmann-json3-dev, zlib1g-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, libcsv-dev, libeigen3-dev, libfmt-dev, nlohmann-json3-dev, zlib1g-dev")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   include(CPack)
 endif()

@@ -27,7 +27,7 @@ if(PULLARM_WERROR)
 endif()
 
 add_library(pullarm_own INTERFACE)
-target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm_warnings)
+target_link_libraries(pullarm_own INTERFACE pullarm::io pullarm::contextual pullarm_warnings)
 if(PULLARM_ARCH)
   target_compile_options(pullarm_own INTERFACE
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-march=${PULLARM_ARCH})

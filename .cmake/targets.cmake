@@ -11,3 +11,6 @@ target_link_libraries(pullarm INTERFACE Boost::headers pullarm::xsimd Threads::T
 if(PULLARM_IO OR PULLARM_COMMAND OR PULLARM_DEVELOPER)
   include(${CMAKE_CURRENT_LIST_DIR}/pullarm-io.cmake)
 endif()
+if(PULLARM_CONTEXTUAL OR PULLARM_COMMAND OR PULLARM_DEVELOPER)
+  include(${CMAKE_CURRENT_LIST_DIR}/pullarm-contextual.cmake)
+endif()
