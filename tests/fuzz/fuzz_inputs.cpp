@@ -83,7 +83,8 @@ void read_strings(unsigned char mode, std::string_view text) {
   const Problem problem{3, 100, {0, 1}};
   const BuiltInPolicy policy = parse_policy(expand_sweep(text).back().policy);
   const Problem remembered = policy.forgetting().settle(problem).second;
-  detail::visit_built_in(policy, [&](const auto& inner) { inner.bind(remembered); });
+  detail::visit_built_in<detail::BuiltInTypes>(policy,
+                                               [&](const auto& inner) { inner.bind(remembered); });
 }
 
 /// The checksum is made right first, or no change would get past it.

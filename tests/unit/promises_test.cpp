@@ -128,7 +128,7 @@ TEST_CASE("every built-in policy passes the trial that it is spared") {
                               {1000, 50'000, {1e9, 1e9 + 1}},
                               {1, 10, {-1, 1}}};
   for (const std::string& name : every_policy()) {
-    detail::visit_built_in(parse_policy(name), [&]<class P>(const P& policy) {
+    detail::visit_built_in<detail::BuiltInTypes>(parse_policy(name), [&]<class P>(const P& policy) {
       static_assert(detail::is_trusted<P>);
       for (const Problem& problem : problems) {
         INFO(name, " on ", problem.arms, " arms");

@@ -2,10 +2,9 @@
 // puts it in the command, make_agent, the GPU's kernels, the benchmarks and the tests that all
 // policies share.
 #pragma once
-#include <pullarm/core/erased.hpp>
 #include <pullarm/policies/auto.hpp>
 #include <pullarm/policies/bayes_ucb.hpp>
-#include <pullarm/policies/built_in_policy.hpp>
+#include <pullarm/policies/built_in_types.hpp>
 #include <pullarm/policies/epsilon_greedy.hpp>
 #include <pullarm/policies/exp3.hpp>
 #include <pullarm/policies/exp3_ix.hpp>
@@ -27,7 +26,6 @@
 #include <pullarm/policies/tsallis_inf.hpp>
 #include <pullarm/policies/ucb_v.hpp>
 #include <pullarm/policies/uniform.hpp>
-#include <tuple>
 
 namespace pullarm::detail {
 
@@ -38,34 +36,10 @@ using BuiltInTypes =
                EpsilonGreedy, Softmax, Exp3, Exp3Ix, TsallisInf, RoundRobin, TopTwo, TrackAndStop,
                Lucb, SuccessiveRejects, SequentialHalving>;
 
-template <class P, std::size_t Index = 0>
-constexpr std::size_t built_in_index() {
-  if constexpr (std::same_as<P, std::tuple_element_t<Index, BuiltInTypes>>) {
-    return Index;
-  } else {
-    return built_in_index<P, Index + 1>();
-  }
-}
-
-template <class P>
-BuiltInPolicy built_in(const P& policy) {
-  static constexpr BuiltInType type{
-      built_in_index<P>(),
-      ForgettablePolicy<P>,
-      Identifies<RuleOf<P>>,
-      [] { return P::name(); },
-      [](const void* held) { return keys_of(held ? *static_cast<const P*>(held) : P{}); },
-      [](void* held, const std::string& owner, const Key& key) {
-        return set_key(*static_cast<P*>(held), owner, key);
-      },
-      [](const void* held) { return erased(*static_cast<const P*>(held)); }};
-  return {type, &policy};
-}
-
 template <class Entry>
 std::vector<Entry> built_in_entries() {
   const auto textbook = [](const auto& policy, const char* summary) {
-    return Entry{policy.name(), built_in(policy), summary};
+    return Entry{policy.name(), built_in<BuiltInTypes>(policy), summary};
   };
   return {
       textbook(Auto{}, "the default: MOSS with an estimated variance; needs no tuning"),
@@ -97,24 +71,15 @@ std::vector<Entry> built_in_entries() {
       textbook(Lucb{}, "to identify: the leader and the highest other upper bound in turn"),
       textbook(SuccessiveRejects{}, "to identify within a budget: drops one arm at a time"),
       textbook(SequentialHalving{}, "to identify within a budget: drops half the arms at a time"),
-      {"qu-ucb1", built_in(presets::qu_ucb1), ""},
-      {"qu-ucb-tuned", built_in(presets::qu_ucb_tuned), ""},
-      {"qu-aoucb", built_in(presets::qu_aoucb), ""},
-      {"qu-wa-ucb-tuned", built_in(presets::qu_wa_ucb_tuned), ""},
-      {"qu-wa-aoucb", built_in(presets::qu_wa_aoucb), ""},
-      {"pi-ucb", built_in(presets::pi_ucb), ""},
-      {"pi-etc", built_in(presets::pi_etc), ""},
-      {"pi-ts", built_in(presets::pi_ts), ""},
+      {"qu-ucb1", built_in<BuiltInTypes>(presets::qu_ucb1), ""},
+      {"qu-ucb-tuned", built_in<BuiltInTypes>(presets::qu_ucb_tuned), ""},
+      {"qu-aoucb", built_in<BuiltInTypes>(presets::qu_aoucb), ""},
+      {"qu-wa-ucb-tuned", built_in<BuiltInTypes>(presets::qu_wa_ucb_tuned), ""},
+      {"qu-wa-aoucb", built_in<BuiltInTypes>(presets::qu_wa_aoucb), ""},
+      {"pi-ucb", built_in<BuiltInTypes>(presets::pi_ucb), ""},
+      {"pi-etc", built_in<BuiltInTypes>(presets::pi_etc), ""},
+      {"pi-ts", built_in<BuiltInTypes>(presets::pi_ts), ""},
   };
-}
-
-/// visit(policy), with its own type. That must be at First, or a multiple of Step further on.
-template <std::size_t First = 0, std::size_t Step = 1, class Visit>
-PULLARM_COLD auto visit_built_in(const BuiltInPolicy& policy, const Visit& visit) {
-  if constexpr (First + Step < std::tuple_size_v<BuiltInTypes>) {
-    if (policy.type_index() != First) return visit_built_in<First + Step, Step>(policy, visit);
-  }
-  return visit(*static_cast<const std::tuple_element_t<First, BuiltInTypes>*>(policy.inner()));
 }
 
 }  // namespace pullarm::detail

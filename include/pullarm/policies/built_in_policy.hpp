@@ -11,7 +11,7 @@ namespace detail {
 /// All that is particular to one type in BuiltInTypes.
 struct BuiltInType {
   std::size_t index;
-  bool may_forget, identifies;
+  bool may_forget, identifies, is_contextual;
   std::string (*name)();
   std::vector<Key> (*keys)(const void* policy);  ///< The defaults, given null.
   bool (*set_key)(void* policy, const std::string& owner, const Key& key);
@@ -36,6 +36,7 @@ class BuiltInPolicy {
 
   /// Whether it samples to find the best arm, not to earn.
   bool identifies() const { return type_->identifies; }
+  bool is_contextual() const { return type_->is_contextual; }
 
   /// Its own, without those that make it forget.
   std::vector<Key> keys() const { return type_->keys(inner()); }

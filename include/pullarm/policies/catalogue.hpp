@@ -9,14 +9,25 @@ PULLARM_ON_USE const std::vector<CatalogueEntry>& catalogue() {
   return entries;
 }
 
+namespace detail {
+
+inline BuiltInPolicy policy_among(std::initializer_list<const std::vector<CatalogueEntry>*> lists,
+                                  const PolicyText& parts) {
+  std::vector<std::string> valid;
+  for (const auto* const list : lists) {
+    for (const CatalogueEntry& entry : *list) {
+      if (entry.name == parts.name) return entry.policy.with_keys(parts);
+      valid.push_back(entry.name);
+    }
+  }
+  refuse("the policy", std::string("one of ").append(join(valid, ", ")), in_quotes(parts.name));
+}
+
+}  // namespace detail
+
 /// Values are checked against their ranges later, when the policy is bound to a problem.
 PULLARM_ON_USE BuiltInPolicy parse_policy(const PolicyText& parts) {
-  for (const CatalogueEntry& entry : catalogue()) {
-    if (entry.name == parts.name) return entry.policy.with_keys(parts);
-  }
-  std::vector<std::string> valid;
-  for (const CatalogueEntry& entry : catalogue()) valid.push_back(entry.name);
-  refuse("the policy", "one of " + join(valid, ", "), in_quotes(parts.name));
+  return detail::policy_among({&catalogue()}, parts);
 }
 
 PULLARM_ON_USE BuiltInPolicy parse_policy(std::string_view text) {

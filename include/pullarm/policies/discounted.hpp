@@ -2,11 +2,13 @@
 // number of rounds. Over UCB1 this is D-UCB: Garivier and Moulines (2011), "On Upper-Confidence
 // Bound Policies for Switching Bandit Problems".
 #pragma once
+#include <pullarm/core/contextual_policy.hpp>
 #include <pullarm/policies/forgetful.hpp>
 
 namespace pullarm {
 
-template <ForgettablePolicy Inner>
+template <class Inner>
+requires ForgettablePolicy<Inner> || ContextualFormulaPolicy<Inner>
 struct Discounted {
   Inner inner{};
   double discount = 0;  ///< From 0.5 to 1; the memory is about 1 / (1 - discount) rounds.
@@ -18,7 +20,13 @@ struct Discounted {
   }
 
   auto bind(const Problem& problem) const {
-    return Forgetful<Inner>{inner, {.discount = discount}}.bind(problem);
+    if constexpr (ContextualFormulaPolicy<Inner>) {
+      auto rule = inner.bind(problem);
+      rule.model.discount = discount;
+      return rule;
+    } else {
+      return Forgetful<Inner>{inner, {.discount = discount}}.bind(problem);
+    }
   }
 };
 

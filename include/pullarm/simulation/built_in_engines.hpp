@@ -15,7 +15,7 @@ extern template Problem bind_arms(Plan&, const std::shared_ptr<const AnyArms>&, 
 template <BackEnd On, std::size_t First = 0, std::size_t Step = 1>
 Plan plan_built_in_on(const BuiltInPolicy& policy, const std::shared_ptr<const AnyArms>& arms,
                       const RunOptions& options) {
-  return visit_built_in<First, Step>(policy, [&]<class P>(const P& inner) {
+  return visit_built_in<BuiltInTypes, First, Step>(policy, [&]<class P>(const P& inner) {
     if constexpr (ForgettablePolicy<P>) {
       if (policy.forgetting().any())
         return On::plan(Forgetful<P>{inner, policy.forgetting()}, arms, options);
