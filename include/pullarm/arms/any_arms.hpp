@@ -2,6 +2,8 @@
 // all.
 #pragma once
 #include <pullarm/arms/categorical_arms.hpp>
+#include <pullarm/arms/contextual/labelled_arms.hpp>
+#include <pullarm/arms/contextual/linear_arms.hpp>
 #include <pullarm/arms/gaussian_arms.hpp>
 #include <pullarm/arms/heavy_tailed_arms.hpp>
 #include <pullarm/arms/one_of_arms.hpp>
@@ -18,6 +20,7 @@ using AnyStationaryArms = OneOfArms<CategoricalArms, BernoulliArms, GaussianArms
 using AnyArms =
     OneOfArms<CategoricalArms, BernoulliArms, GaussianArms, HeavyTailedArms, RandomBernoulliArms,
               RandomRatingArms, PosteriorArms, PosteriorGaussianArms,
-              PiecewiseArms<AnyStationaryArms>, DriftingArms<AnyStationaryArms>, RewardMatrix>;
+              PiecewiseArms<AnyStationaryArms>, DriftingArms<AnyStationaryArms>, RewardMatrix,
+              LinearArms, LogisticArms, CatalogueArms, LabelledArms>;
 
 }  // namespace pullarm

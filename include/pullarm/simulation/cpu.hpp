@@ -12,6 +12,12 @@ namespace pullarm {
 template <ExplainedPolicy P>
 inline constexpr bool runs_in_lanes = RuleOver<RuleOf<P>, Batch>;
 
+namespace detail {
+/// If the compiler finds this incomplete, include <pullarm/contextual.hpp>.
+template <class P>
+struct ContextualPlanning;
+}  // namespace detail
+
 struct Cpu {
   static constexpr bool is_back_end = true;
 
@@ -25,11 +31,7 @@ struct Cpu {
     const Problem problem = bind_arms(plan, arms, options);
     const Rule& rule = bind_policy(plan, policy, problem, options);
     if constexpr (StatefulRule<Rule>) {
-      if (options.unreported) {
-        throw std::invalid_argument(
-            "`unreported` corrects a policy's statistics, so it cannot serve one that keeps its "
-            "own");
-      }
+      require_reported(options);
       play_with<StatefulPlayer<Rule>, Rule, A>(plan);
       size_up(plan, 2 * sizeof(double), 0, false);
     } else {
@@ -41,6 +43,17 @@ struct Cpu {
               std::min(forgetting_of(rule).window, plan.horizon()),
               plan.delivery.is_in_step(has_forgetting<Rule>));
     }
+    return plan;
+  }
+
+  template <ContextualPolicy P, Arms A>
+  PULLARM_COLD static Plan plan(const P& policy, const std::shared_ptr<const A>& arms,
+                                const RunOptions& options) {
+    using Planning = detail::ContextualPlanning<P>;
+    Plan plan;
+    const Problem problem = detail::bind_arms(plan, arms, options);
+    Planning::bind(plan, policy, problem, options);
+    play_with<typename Planning::Player, typename Planning::Bound, A>(plan);
     return plan;
   }
 

@@ -1,9 +1,9 @@
 // The host's side of a GPU's work: as many jobs as fit go into each launch, whatever their plans.
 #pragma once
 #include <map>
+#include <pullarm/engine/free_memory.hpp>
 #include <pullarm/simulation/device/device_run.hpp>
 #include <pullarm/simulation/device/staging.hpp>
-#include <pullarm/simulation/schedule/free_memory.hpp>
 #include <pullarm/simulation/schedule/plan.hpp>
 #include <pullarm/simulation/worlds/pull_counts.hpp>
 

@@ -1,6 +1,7 @@
 // A back end that plays a run on each thread of a device. `Runtime` gives its memory and launches
 // its kernels: CUDA's in cuda.hpp, or a stand-in on the host in the tests.
 #pragma once
+#include <pullarm/core/contextual_policy.hpp>
 #include <pullarm/simulation/device/device_arms.hpp>
 #include <pullarm/simulation/device/launches.hpp>
 #include <pullarm/simulation/schedule/binding.hpp>
@@ -17,7 +18,7 @@ struct OnDevice {
   }
 
   /// Throws, naming the policy or the arms, if they cannot run there.
-  template <Policy P, Arms A>
+  template <Bindable P, Arms A>
   PULLARM_COLD static Plan plan(const P& policy, const std::shared_ptr<const A>& arms,
                                 const RunOptions& options) {
     using Rule = RuleOf<P>;
@@ -39,6 +40,8 @@ struct OnDevice {
     } else {
       std::string name = type_name<P>();
       if constexpr (NamedPolicy<P>) name = policy.name();
+      if (ContextualPolicy<P>)
+        throw std::invalid_argument(name.append(" cannot run on a GPU, which takes no contexts"));
       throw std::invalid_argument(name +
                                   " cannot run on a GPU, which needs a trivially copyable rule "
                                   "written over the number type");

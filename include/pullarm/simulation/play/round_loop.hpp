@@ -16,6 +16,10 @@ PULLARM_INLINE void play_rounds(Player* players, std::size_t runs, World& world,
   const bool watched = recorder.watches_rounds();
   for (std::uint64_t t = first; t <= last; ++t) {
     const typename Player::Now now = clock.clock(t, *players);
+    if constexpr (requires { Player::sees_contexts; }) {
+      const double* const* const contexts = show_in(world, t);
+      for (std::size_t run = 0; run < runs; ++run) players[run].look(contexts[run]);
+    }
     for (std::size_t run = 0, i = 0; run < runs; run += width)
       players[i++].select(now, round.slots + run);
     world.pull(t, round);

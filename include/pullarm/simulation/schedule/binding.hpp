@@ -14,7 +14,8 @@ template <Arms A>
 void require_identifiable(const A& arms, const Goal& goal) {
   if (!detail::means_are_fixed(arms)) {
     throw std::invalid_argument(
-        "arms that change, or that an adversary sets, have no best arm to identify");
+        "arms that change, that depend on a context or that an adversary sets have no best arm to "
+        "identify");
   }
   if (goal.budget > 0)
     require_count<std::uint64_t>("`budget`, to pull each arm once,", goal.budget, arms.size(),
@@ -41,8 +42,10 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
   plan.rounds = options.reported_rounds();
   plan.seed = options.seed;
   plan.delivery = options.delivery();
-  require_count("the horizon, for these arms,", plan.horizon(), 1, last_round_of(arms));
+  check_horizon_of(arms, plan.horizon());
   Problem problem{require_arm_count(arms.size()), plan.horizon(), arms.rewards(), names_of(arms)};
+  problem.features = features_of(arms);
+  problem.arm_features = arm_features_of(arms);
   if (options.stop) {
     require_identifiable(arms, options.stop.goal());
     bind_stop(plan, problem, options);
@@ -64,6 +67,13 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
                problem.rewards.high()};
   plan.revision = revision_of_arms(arms) << arms_revision_shift;
   return problem;
+}
+
+inline void require_reported(const RunOptions& options) {
+  if (options.unreported) {
+    throw std::invalid_argument(
+        "`unreported` corrects a policy's statistics, so it cannot serve one that keeps its own");
+  }
 }
 
 /// Fills in the plan's rule, which checks the policy's parameters.

@@ -6,6 +6,7 @@
 #include <pullarm/core/forgetting.hpp>
 #include <pullarm/engine/made_up_game.hpp>
 #include <pullarm/policies/keys.hpp>
+#include <pullarm/simulation/worlds/contextual_world.hpp>
 #include <variant>
 
 namespace pullarm::detail {
@@ -39,6 +40,15 @@ PULLARM_COLD void add_arms(Digest& digest, const A& arms, std::uint64_t horizon)
   if constexpr (AlternativeArms<A>) {
     std::visit([&](const auto& chosen) { detail::add_arms(digest, chosen, horizon); },
                arms.alternatives());
+  } else if constexpr (ContextualArms<A>) {
+    const std::size_t length = arms.features() + count * arm_features_of(arms);
+    auto visitors = visitors_of(arms, 1, 0);
+    for (std::uint64_t t = 1;
+         t <= std::min<std::uint64_t>(horizon, 1 + 1'000'000 / (length + count)); ++t) {
+      for (const double feature : std::span(visitors.next(t), length)) digest.add(feature);
+      const Payoff paid = visitors.pull(t % count);
+      for (const double value : {paid.reward, paid.mean, paid.best}) digest.add(value);
+    }
   } else if constexpr (AdaptiveArms<A>) {
     auto adversary = arms.adversary();
     std::vector<double> rewards(count);

@@ -1,7 +1,7 @@
 // One simulation's plans, and the playing of their jobs on this process's threads or GPU.
 #pragma once
+#include <pullarm/engine/free_memory.hpp>
 #include <pullarm/simulation/results/result.hpp>
-#include <pullarm/simulation/schedule/free_memory.hpp>
 #include <pullarm/simulation/schedule/jobs.hpp>
 #include <pullarm/simulation/schedule/ranks.hpp>
 #include <pullarm/simulation/schedule/threads.hpp>

@@ -1,6 +1,6 @@
 // A value near the rewards, the same for every run, from which unbounded rewards are measured.
 #pragma once
-#include <pullarm/core/arms.hpp>
+#include <pullarm/simulation/worlds/contextual_world.hpp>
 #include <variant>
 
 namespace pullarm::detail {
@@ -10,6 +10,10 @@ double typical_reward(const A& arms, [[maybe_unused]] std::uint64_t seed) {
   if constexpr (AlternativeArms<A>) {
     return std::visit([&](const auto& chosen) { return detail::typical_reward(chosen, seed); },
                       arms.alternatives());
+  } else if constexpr (ContextualArms<A>) {
+    auto visitors = visitors_of(arms, seed, 0);
+    visitors.next(1);
+    return visitors.pull(0).mean;
   } else if constexpr (AdaptiveArms<A>) {
     std::vector<double> rewards(arms.size());
     const std::vector<std::uint64_t> pulls(arms.size());

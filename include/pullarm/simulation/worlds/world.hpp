@@ -2,6 +2,7 @@
 #pragma once
 #include <pullarm/simulation/worlds/adversarial_world.hpp>
 #include <pullarm/simulation/worlds/changing_world.hpp>
+#include <pullarm/simulation/worlds/contextual_world.hpp>
 #include <pullarm/simulation/worlds/stationary_world.hpp>
 #include <variant>
 
@@ -18,6 +19,10 @@ struct WorldFor {
 template <ChangingArms A>
 struct WorldFor<A> {
   using type = ChangingWorld<A>;
+};
+template <ContextualArms A>
+struct WorldFor<A> {
+  using type = ContextualWorld<A>;
 };
 template <class A>
 requires ObliviousArms<A> || AdaptiveArms<A>
@@ -55,6 +60,16 @@ void take_run_in(AWorld& world, std::size_t place, AWorld& donor, std::size_t fr
     world.take_run(place, donor, from);
 }
 
+/// For a contextual policy, which is only given a world with contexts.
+template <class AWorld>
+const double* const* show_in(AWorld& world, [[maybe_unused]] std::uint64_t t) {
+  if constexpr (requires { world.show(t); }) {
+    return world.show(t);
+  } else {
+    throw std::logic_error("these arms have no contexts");
+  }
+}
+
 template <class A, class Variant>
 class AlternativeWorld;
 
@@ -68,6 +83,7 @@ class AlternativeWorld<A, std::variant<Alternatives...>> {
   AlternativeWorld(const AlternativeWorld&) = delete;
   ~AlternativeWorld();
 
+  const double* const* show(std::uint64_t t);
   void pull(std::uint64_t t, RoundPulls& round);
   std::uint64_t pulls(std::size_t run, std::size_t slot) const;
   RunTotals totals(std::size_t run) const;
@@ -95,6 +111,11 @@ template <class A, class... Alternatives>
 PULLARM_NOINLINE void AlternativeWorld<A, std::variant<Alternatives...>>::pull(std::uint64_t t,
                                                                                RoundPulls& round) {
   std::visit([&](auto& world) { world.pull(t, round); }, world_);
+}
+
+template <class A, class... Alternatives>
+const double* const* AlternativeWorld<A, std::variant<Alternatives...>>::show(std::uint64_t t) {
+  return std::visit([&](auto& world) { return show_in(world, t); }, world_);
 }
 
 template <class A, class... Alternatives>
