@@ -12,6 +12,8 @@
 
 namespace pullarm {
 
+class ContextualAgent;
+
 template <class P>
 concept LivePolicy = std::same_as<P, AnyPolicy> || ExplainedFormulaPolicy<P>;
 
@@ -265,11 +267,13 @@ class Agent {
   }
 
  private:
+  friend class ContextualAgent;
+
   Agent(AgentState state, const P& policy)
       : options_(state.options),
         roster_(std::move(state.roster)),
         problem_(detail::problem_of(options_, roster_)),
-        model_(restored_model(policy, state.model)),
+        model_(restored_model(policy, state)),
         book_(std::move(state.book), std::move(state.decisions), std::move(state.shared_changes),
               roster_.ids(), unreported()),
         history_(std::move(state.history), *model_, options_.seed) {
@@ -286,9 +290,10 @@ class Agent {
     options_.seed = history_.seed();
   }
 
-  Model restored_model(const P& policy, const detail::ModelState& state) const {
+  Model restored_model(const P& policy, const AgentState& state) const {
     Model model(policy, problem_);
-    model->restore(state);
+    model->restore(state.model);
+    model->restore_contexts(state.contexts);
     return model;
   }
 
@@ -300,7 +305,8 @@ class Agent {
             book_.state(),
             history_.state(*model_, book_),
             book_.queue().records(),
-            book_.shared().list()};
+            book_.shared().list(),
+            model_->context_state()};
   }
 
   static void pass(const Decision& /*decision*/) {}

@@ -7,7 +7,7 @@ namespace pullarm {
 
 template <class A>
 concept LiveAgent = requires(A agent) {
-  { agent.decide() } -> std::same_as<Decision>;
+  { agent.update(Decision{}, 0.0) } -> std::same_as<bool>;
 };
 
 template <LiveAgent A>

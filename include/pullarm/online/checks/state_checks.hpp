@@ -1,5 +1,6 @@
 // Checks an agent's options, and a state that came from outside.
 #pragma once
+#include <pullarm/core/named_features.hpp>
 #include <pullarm/online/model/roster.hpp>
 #include <pullarm/online/model/rows.hpp>
 
@@ -19,6 +20,14 @@ inline Problem problem_of(const AgentOptions& options, const Roster& roster) {
   if (options.horizon) require_count("horizon", *options.horizon, 1, limits::horizon);
   if (options.unreported) options.rewards.require("unreported", *options.unreported);
   for (const ArmState& arm : roster.state().arms) problem.names.push_back(arm.name);
+  problem.features = options.features;
+  problem.arm_features = options.arm_features;
+  if (!options.numbers.empty() || !options.categories.empty()) {
+    if (options.features > 0)
+      throw std::invalid_argument("give `features`, or `numbers` and `categories`, but not both");
+    problem.features =
+        NamedFeatures::length_for(options.numbers.size(), options.categories.size(), options.slots);
+  }
   return problem;
 }
 
@@ -99,6 +108,12 @@ class StateCheck {
               "an open decision");
       round = each.round;
     }
+    for (const KeptContext& each : state_.contexts.kept) {
+      require(each.arms <= arms_ &&
+                  std::all_of(each.values.begin(), each.values.end(),
+                              [](double x) { return std::abs(x) <= limits::feature; }),
+              "a decision's context");
+    }
     for (const SharedChange& each : state_.shared_changes) {
       require(each.arm < arms_ && each.stage <= Stage::answered &&
                   is_probability(each.probability) && is_reward(each.before) &&
@@ -114,7 +129,8 @@ class StateCheck {
             "other agents' recent rewards");
     for (const Contribution& each : history.contributions) {
       require(is_reward(each.shift) && is_reward(each.pending.silence) && fits(each.sums, width_) &&
-                  fits(each.pending.recent, moments_an_arm),
+                  fits(each.pending.recent, moments_an_arm) && finite(each.context.pulls) &&
+                  finite(each.context.plain) && finite(each.context.in_basis),
               "another agent's part");
     }
   }

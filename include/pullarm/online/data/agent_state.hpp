@@ -2,6 +2,7 @@
 // Rewards are as the policy sees them, so costs are mirrored. Sums are about the model's shift.
 #pragma once
 #include <deque>
+#include <pullarm/core/context_sums.hpp>
 #include <pullarm/numeric/number.hpp>
 #include <pullarm/online/data/records.hpp>
 
@@ -51,6 +52,14 @@ struct ModelState {
   std::uint64_t next_pooling_round = 0;  ///< By those and outstanding choices.
 
   bool operator==(const ModelState&) const = default;
+};
+
+/// Empty but in a ContextualAgent.
+struct ContextState {
+  std::vector<double> model{};  ///< As its pack() lists it.
+  std::vector<KeptContext> kept{};
+
+  bool operator==(const ContextState&) const = default;
 };
 
 /// Where copies of an agent settle a decision differently, the later stage stands.
@@ -157,6 +166,9 @@ struct Contribution {
   Pending pending{};
   /// Copies shared an identity in format version 1, and these digests of its past tell them apart.
   std::vector<std::uint64_t> digests{};
+  ContextSums context{};
+  std::uint64_t rewards = 0;  ///< With those: all that its agent had counted, which shows its age.
+  bool context_is_gone = false;
 
   bool operator==(const Contribution&) const = default;
 };
@@ -181,6 +193,7 @@ struct BasicAgentState {
   HistoryState history{};
   Held<std::deque<DecisionRecord>> decisions;
   Held<std::deque<SharedChange>> shared_changes;
+  ContextState contexts{};
 
   bool operator==(const BasicAgentState&) const = default;
 };

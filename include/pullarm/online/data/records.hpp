@@ -5,7 +5,9 @@
 namespace pullarm {
 
 struct AgentOptions {
-  std::size_t arms = 0;  ///< May be left out where there are names.
+  std::size_t arms = 0;          ///< May be left out where there are names.
+  std::size_t features = 0;      ///< For a ContextualAgent: the length of a context,
+  std::size_t arm_features = 0;  ///< and of each arm's own, if all are to share one model.
   Rewards rewards{};  ///< A range, Rewards::noise(sigma), or nothing if the policy can do without.
   std::uint64_t seed = 1;
   std::optional<std::uint64_t> horizon{};
@@ -15,6 +17,9 @@ struct AgentOptions {
   std::size_t probability_draws = 1000;  ///< For a probability that has no closed form.
   /// What a choice is worth if no reward is ever reported for it, such as 0 for no click.
   std::optional<double> unreported{};
+  /// In place of `features`: the names in a context, and the slots that categories are hashed into.
+  std::vector<std::string> numbers{}, categories{};
+  std::size_t slots = 0;
 
   bool operator==(const AgentOptions&) const = default;
 };
@@ -28,6 +33,22 @@ struct Decision {
   std::uint64_t agent = 0;  ///< Who made it: each fork, copy and load is another. Below 2^53.
 
   bool operator==(const Decision&) const = default;
+};
+
+namespace detail {
+struct DecisionKey {
+  std::uint64_t agent = 0, round = 0;  ///< A round of 0 is no decision.
+  auto operator<=>(const DecisionKey&) const = default;
+};
+}  // namespace detail
+
+struct KeptContext {
+  detail::DecisionKey decision{};
+  std::vector<double> values{};
+  std::size_t arms = 0;                  ///< How many ids had been issued.
+  std::vector<std::size_t> available{};  ///< By id; empty if it was all of those.
+
+  bool operator==(const KeptContext&) const = default;
 };
 
 struct Feedback {

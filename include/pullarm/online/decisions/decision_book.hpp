@@ -252,9 +252,15 @@ class DecisionBook {
             learner.pulls(arm)};
   }
 
-  PULLARM_NOINLINE Lesson learn_silence(Learner& learner, std::size_t arm, double probability) {
-    const Lesson lesson{arm, silence_.reward(), probability, learner.steps() + 1,
-                        learner.pulls(arm)};
+  PULLARM_NOINLINE Lesson learn_silence(Learner& learner, std::size_t arm, double probability,
+                                        DecisionKey decision = {}) {
+    const Lesson lesson{arm,
+                        silence_.reward(),
+                        probability,
+                        learner.steps() + 1,
+                        learner.pulls(arm),
+                        Lesson::average,
+                        decision};
     learner.learn(lesson);
     return lesson;
   }
@@ -278,7 +284,8 @@ class DecisionBook {
 
   void presume(const Telling<>& to, DecisionRecord& record) {
     to.learner.await(record.arm, -1);
-    const Lesson lesson = learn_silence(to.learner, record.arm, record.probability);
+    const Lesson lesson =
+        learn_silence(to.learner, record.arm, record.probability, {record.agent, record.round});
     ++record.turns;
     list_change(to, record, record.stage = Stage::presumed, lesson);
     record.step = lesson.t;
@@ -311,8 +318,9 @@ class DecisionBook {
   }
 
   static Lesson replace(const Telling<>& to, const DecisionRecord& record, double reward) {
-    const Lesson presumed{record.arm, record.reward, record.probability, record.step,
-                          record.earlier_pulls};
+    const Lesson presumed{
+        record.arm,           record.reward,   record.probability,          record.step,
+        record.earlier_pulls, Lesson::average, {record.agent, record.round}};
     Lesson actual = presumed;
     actual.reward = reward;
     if (reward == record.reward) return actual;
@@ -331,6 +339,7 @@ class DecisionBook {
     if (!presumed) to.learner.await(record.arm, -1);
     if (!presumed && reward != no_reward) {
       lesson.uniform = to.learner.draw(to.seed);
+      lesson.decision = {record.agent, record.round};
       to.learner.learn(lesson);
     }
     if (by_arm) lesson.reward = no_reward;

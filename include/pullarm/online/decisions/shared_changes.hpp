@@ -52,8 +52,11 @@ class SharedChanges {
     const bool stands = known == nullptr || outranks(change, *known);
     if (known != nullptr) {
       const SharedChange& loser = stands ? *known : change;
-      learner.recount({change.arm, change.before, change.probability, change.t, 0}, 1);
-      learner.recount({loser.arm, loser.after, loser.probability, loser.t, 0, loser.uniform}, -1);
+      const DecisionKey key{change.agent, change.round};
+      learner.recount(
+          {change.arm, change.before, change.probability, change.t, 0, Lesson::average, key}, 1);
+      learner.recount({loser.arm, loser.after, loser.probability, loser.t, 0, loser.uniform, key},
+                      -1);
     }
     add(change);
     return stands;

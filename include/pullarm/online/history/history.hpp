@@ -107,19 +107,34 @@ class History {
     }
     Pending pending = book.pending(identity_);
     if (pending.patience > 0) pending.lapses = model.rewards() + pending.patience;
-    all.put({identity_, version_, seed_, forks_, book.settled_through(), model.shift(),
-             nonzero_rows(own_sums(model), model.traits().sums_an_arm), std::move(pending)});
+    ContextSums context = own_context(model);
+    const bool has_context = !context.pulls.empty();
+    all.put({identity_,
+             version_,
+             seed_,
+             forks_,
+             book.settled_through(),
+             model.shift(),
+             nonzero_rows(own_sums(model), model.traits().sums_an_arm),
+             std::move(pending),
+             {},
+             std::move(context),
+             has_context ? model.rewards() : 0});
+    if (has_context) let_old_sums_go(all);
     return all;
   }
 
   /// Changes nothing, and throws if the two cannot be merged. `shift` is the one to be used after.
   News news_from(const ContributionMap& theirs, const SharedChanges& their_changes,
-                 const ModelInterface& model, const DecisionBook& book, std::size_t arms,
-                 double shift) const {
-    News news{published(model, book), others_recent_, others_open_, forks_};
+                 const ModelInterface& their_model, const ModelInterface& model,
+                 const DecisionBook& book, std::size_t arms, double shift) const {
+    const ContributionMap before = published(model, book);
+    News news{before, others_recent_, others_open_, forks_};
     news.others_recent.resize(arms * moments_an_arm);
+    news.context = ContextNews(model.context_sums().basis);
     news.gather(theirs, their_changes,
                 {seed_, model.rewards(), shift, arms, model.traits().sums_an_arm});
+    news.context.complete(before, theirs, [&] { return their_model.context_sums(); });
     return news;
   }
 
@@ -127,8 +142,12 @@ class History {
   template <class Apply>
   void credit_to_others(const ModelInterface& model, Apply apply) {
     std::vector<double> own = own_sums(model);
+    ContextSums context = own_context(model);
     apply();
     own_ = std::move(own);
+    // What a model has learnt in a basis that it has just given up is nobody's now.
+    others_context_ = model.context_sums();
+    others_context_.add(context, -1);
     baseline_.assign(model.sums().begin(), model.sums().end());
   }
 
@@ -140,6 +159,7 @@ class History {
 
   void accept(News news) {
     known_ = std::move(news.known);
+    if (!others_context_.pulls.empty()) let_old_sums_go(known_);
     others_recent_ = std::move(news.others_recent);
     others_open_ = news.others_open;
     forks_ = news.forks;
@@ -158,7 +178,9 @@ class History {
     } while (known_.find(identity_) != nullptr);
     version_ = 0;
     own_.clear();
-    if (model.traits().merges) baseline_.assign(model.sums().begin(), model.sums().end());
+    if (!model.traits().merges) return;
+    baseline_.assign(model.sums().begin(), model.sums().end());
+    others_context_ = model.context_sums();
   }
 
   PULLARM_NOINLINE void start_again(const ModelInterface& model, const DecisionBook& book) {
@@ -174,6 +196,12 @@ class History {
     return own;
   }
 
+  ContextSums own_context(const ModelInterface& model) const {
+    ContextSums own = model.context_sums();
+    own.add(others_context_, -1);
+    return own;
+  }
+
   std::uint64_t identity_ = 0, version_ = 0;
   std::uint32_t generation_ = 0;
   std::uint64_t seed_, forks_, others_open_;
@@ -184,6 +212,7 @@ class History {
   bool has_peers_;
   /// The own contribution is `own_`, plus the model's sums less `baseline_`.
   std::vector<double> own_, baseline_;
+  ContextSums others_context_;
 };
 
 }  // namespace pullarm::detail

@@ -88,18 +88,25 @@ inline void merge_into(const AgentParts<std::add_lvalue_reference_t>& ours,
   if (ours.options.rewards != theirs.options.rewards ||
       ours.options.minimise != theirs.options.minimise)
     throw std::invalid_argument("cannot merge agents whose rewards are described differently");
+  const auto features = [](const auto& agent) {
+    return std::tie(agent.problem.features, agent.problem.arm_features, agent.options.numbers,
+                    agent.options.categories);
+  };
+  if (features(ours) != features(theirs))
+    throw std::invalid_argument("cannot merge agents whose features differ");
   Roster roster = ours.roster.merged_with(theirs.roster);
   Problem problem = problem_of(ours.options, roster);
 
   ours.history.prepare_to_merge(ours.model, ours.book);
   const ModelState our_model = ours.model.state();
   const ModelState their_model = theirs.model.state();
-  News news = ours.history.news_from(theirs.history.published(theirs.model, theirs.book),
-                                     theirs.book.shared(), ours.model, ours.book, roster.ids(),
-                                     our_model.shift.value_or(their_model.shift.value_or(0)));
+  News news = ours.history.news_from(
+      theirs.history.published(theirs.model, theirs.book), theirs.book.shared(), theirs.model,
+      ours.model, ours.book, roster.ids(), our_model.shift.value_or(their_model.shift.value_or(0)));
   ours.history.credit_to_others(ours.model, [&] {
     ours.model.rebind(problem);
     ours.model.restore(merged_model(our_model, their_model, news.sums, roster.ids()));
+    ours.model.take_in(news.context.gained(), theirs.model);
     ours.book.resize(roster.ids());
     ours.book.reconcile(news.changes, ours.model, news.others_open + ours.book.queue().open(),
                         [&](std::uint64_t agent) {

@@ -1,7 +1,7 @@
 // What another agent knows and this one does not.
 #pragma once
 #include <pullarm/online/decisions/shared_changes.hpp>
-#include <pullarm/online/history/contribution_map.hpp>
+#include <pullarm/online/history/context_history.hpp>
 #include <pullarm/online/model/rows.hpp>
 
 namespace pullarm::detail {
@@ -36,6 +36,7 @@ struct News {
 
   SparseRows sums{};  ///< To add to the model's.
   std::vector<SharedChange> changes{};
+  ContextNews context{};
 
   void gather(const ContributionMap& theirs, const SharedChanges& their_changes,
               const Receiver& to) {
@@ -57,6 +58,7 @@ struct News {
         add_rows(gained, each->sums, times, each->shift - to.shift);
         count_pending(*each, times, to.shift);
       }
+      context.add(kept, *offered);
       // An agent restored from an old file is not to repeat the random streams of its lost forks.
       if (offered->seed == to.seed) forks = std::max(forks, offered->forks);
       renew(*offered, to.rewards);

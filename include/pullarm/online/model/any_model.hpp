@@ -16,6 +16,11 @@ class AnyPolicy {
         make_(make<P>),
         learns_(!detail::IgnoresRewards<RuleOf<P>>) {}
 
+  /// For a policy with a model of its own kind.
+  AnyPolicy(std::shared_ptr<const void> policy,
+            detail::ModelInterface* (*make_model)(const void*, const Problem&))
+      : policy_(std::move(policy)), make_(make_model), learns_(true) {}
+
   /// False if it gives each arm the same chance in every round, whatever the rewards.
   bool learns() const { return learns_; }
 

@@ -9,6 +9,13 @@
 
 namespace pullarm::detail {
 
+inline void require_no_features(const Problem& problem) {
+  if (problem.context_length() > 0) {
+    throw std::invalid_argument(
+        "features need a ContextualAgent and a contextual policy; this one would ignore them");
+  }
+}
+
 template <FormulaPolicy P>
 class Model final : public ModelInterface {
   using Rule = RuleOf<P>;
@@ -24,6 +31,7 @@ class Model final : public ModelInterface {
       : policy_(std::move(policy)),
         state_(policy_.bind(problem), 0, 0, limits::horizon),
         top_(problem.rewards.high()) {
+    require_no_features(problem);
     state_.sums().reserve_window();
     // A known shift keeps merged sums exact. Where the range is no guide, the first reward is used.
     if (problem.rewards.bounded() && problem.rewards.span() <= 1e6)

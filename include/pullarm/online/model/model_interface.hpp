@@ -43,6 +43,7 @@ struct Lesson {
   std::uint64_t t;
   double earlier_pulls;
   double uniform = average;
+  DecisionKey decision{};
 };
 
 /// The half of a model that the bookkeeping of decisions needs.
@@ -129,6 +130,12 @@ class ModelInterface : public Learner {
 
   /// After rebind(). Throws std::invalid_argument if the sizes are not this rule's.
   virtual void restore(const ModelState& state) = 0;
+
+  // Only a model with contexts has these.
+  virtual ContextSums context_sums() const { return {}; }
+  virtual void take_in(const ContextSums& /*gained*/, const ModelInterface& /*theirs*/) {}
+  virtual ContextState context_state() const { return {}; }
+  virtual void restore_contexts(const ContextState& /*state*/) {}
 };
 
 }  // namespace pullarm::detail
