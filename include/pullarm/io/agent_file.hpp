@@ -8,7 +8,7 @@
 
 namespace pullarm::io {
 
-inline constexpr std::uint64_t agent_format_version = 2;
+inline constexpr std::uint64_t agent_format_version = 3;
 inline constexpr std::uint64_t largest_agent_file = std::uint64_t{1} << 30;  ///< In bytes.
 
 /// A file's contents, not yet tied to a policy's type.
@@ -71,14 +71,14 @@ SavedAgent read_agent(Source&& source) {
   }
 }
 
-template <NamedPolicy P>
-Agent<P> restore_as(SavedAgent saved, const P& policy) {
+template <class Restored, NamedPolicy P>
+Restored restore_as(SavedAgent saved, const P& policy) {
   const PolicyText wanted = full_text(policy);
   if (saved.policy != wanted) {
     throw std::invalid_argument("it was saved with the policy " + saved.policy.joined() + ", not " +
                                 wanted.joined());
   }
-  return Agent<P>::restore(policy, std::move(saved.state));
+  return Restored::restore(policy, std::move(saved.state));
 }
 
 template <std::invocable<SavedAgent> Restore>
@@ -122,14 +122,30 @@ void save_agent(const A& agent, const std::filesystem::path& path) {
 
 /// Refuses the text unless it was saved with this policy and these parameters.
 template <NamedPolicy P>
-Agent<P> agent_from_json(std::string_view text, const P& policy) {
-  return detail::restore_as(detail::read_agent(text), policy);
+requires(!ContextualPolicy<P>) Agent<P> agent_from_json(std::string_view text, const P& policy) {
+  return detail::restore_as<Agent<P>>(detail::read_agent(text), policy);
 }
 
 template <NamedPolicy P>
-Agent<P> load_agent(const std::filesystem::path& path, const P& policy) {
-  return detail::load_with(
-      path, [&](SavedAgent saved) { return detail::restore_as(std::move(saved), policy); });
+requires(!ContextualPolicy<P>) Agent<P> load_agent(const std::filesystem::path& path,
+                                                   const P& policy) {
+  return detail::load_with(path, [&](SavedAgent saved) {
+    return detail::restore_as<Agent<P>>(std::move(saved), policy);
+  });
+}
+
+/// The same for a contextual policy, given <pullarm/contextual.hpp>.
+template <NamedPolicy P, class Restored = ContextualAgent>
+requires ContextualPolicy<P> Restored agent_from_json(std::string_view text, const P& policy) {
+  return detail::restore_as<Restored>(detail::read_agent(text), policy);
+}
+
+template <NamedPolicy P, class Restored = ContextualAgent>
+requires ContextualPolicy<P> Restored load_agent(const std::filesystem::path& path,
+                                                 const P& policy) {
+  return detail::load_with(path, [&](SavedAgent saved) {
+    return detail::restore_as<Restored>(std::move(saved), policy);
+  });
 }
 
 inline std::string to_json(const Decision& decision) { return detail::encode(decision).dump(); }

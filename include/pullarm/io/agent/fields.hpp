@@ -8,6 +8,9 @@ namespace pullarm::io::detail {
 template <class T, class... Types>
 concept OneOf = (std::same_as<std::remove_const_t<T>, Types> || ...);
 
+/// Only a contextual agent has it. It is left out where it is empty or 0, as before version 3.
+struct IfAny {};
+
 void each_field(OneOf<AgentOptions> auto& x, auto visit) {
   visit("rewards", x.rewards);
   visit("seed", x.seed);
@@ -16,6 +19,11 @@ void each_field(OneOf<AgentOptions> auto& x, auto visit) {
   visit("min_probability", x.min_probability);
   visit("probability_draws", x.probability_draws);
   visit("unreported", x.unreported);
+  visit("features", x.features, IfAny{});
+  visit("arm_features", x.arm_features, IfAny{});
+  visit("numbers", x.numbers, IfAny{});
+  visit("categories", x.categories, IfAny{});
+  visit("slots", x.slots, IfAny{});
 }
 
 void each_field(OneOf<Decision> auto& x, auto visit) {
@@ -137,6 +145,30 @@ void each_field(OneOf<pullarm::detail::Pending> auto& x, auto visit) {
   visit("patience", x.patience);
 }
 
+void each_field(OneOf<pullarm::detail::DecisionKey> auto& x, auto visit) {
+  visit("agent", x.agent);
+  visit("round", x.round);
+}
+
+void each_field(OneOf<KeptContext> auto& x, auto visit) {
+  visit("decision", x.decision);
+  visit("values", x.values);
+  visit("arms", x.arms);
+  visit("available", x.available);
+}
+
+void each_field(OneOf<pullarm::detail::ContextState> auto& x, auto visit) {
+  visit("model", x.model);
+  visit("kept", x.kept);
+}
+
+void each_field(OneOf<pullarm::detail::ContextSums> auto& x, auto visit) {
+  visit("pulls", x.pulls);
+  visit("plain", x.plain);
+  visit("basis", x.basis);
+  visit("in_basis", x.in_basis);
+}
+
 void each_field(OneOf<pullarm::detail::Contribution> auto& x, auto visit) {
   visit("agent", x.agent);
   visit("version", x.version);
@@ -147,6 +179,9 @@ void each_field(OneOf<pullarm::detail::Contribution> auto& x, auto visit) {
   visit("pending", x.pending);
   visit("digests", x.digests);
   visit("settled_through", x.settled_through);
+  visit("context", x.context, IfAny{});
+  visit("rewards", x.rewards, IfAny{});
+  visit("context_is_gone", x.context_is_gone, IfAny{});
 }
 
 void each_field(OneOf<pullarm::detail::HistoryState> auto& x, auto visit) {
@@ -166,6 +201,7 @@ void each_field(OneOf<AgentState, AgentStateView> auto& x, auto visit) {
   visit("history", x.history);
   visit("decisions", x.decisions);
   visit("shared_changes", x.shared_changes);
+  visit("contexts", x.contexts, IfAny{});
 }
 
 }  // namespace pullarm::io::detail

@@ -43,7 +43,12 @@ nlohmann::json encode(const T& value) {
       json.push_back(text);
     }
   } else {
-    each_field(value, [&](const char* name, const auto& field) { json[name] = encode(field); });
+    each_field(value, [&]<class Field>(const char* name, const Field& field, auto... if_any) {
+      if constexpr (sizeof...(if_any) > 0) {
+        if (field == Field{}) return;
+      }
+      json[name] = encode(field);
+    });
   }
   return json;
 }
@@ -85,8 +90,8 @@ T decode(const nlohmann::json& json) {
         value.push_back(packer.unpack<typename T::value_type>(text));
     }
   } else {
-    each_field(value, [&]<class Field>(const char* name, Field& field) {
-      field = decode<Field>(json.at(name));
+    each_field(value, [&]<class Field>(const char* name, Field& field, auto... if_any) {
+      if (sizeof...(if_any) == 0 || json.contains(name)) field = decode<Field>(json.at(name));
     });
   }
   return value;

@@ -9,8 +9,9 @@ namespace pullarm::io::detail {
 class Version1Reader {
  public:
   explicit Version1Reader(const nlohmann::json& json) {
-    each_field(state_.options, [&](const char* name, auto& field) {
-      if (std::string_view(name) != "unreported") read_member(json.at("options"), name, field);
+    each_field(state_.options, [&](const char* name, auto& field, auto... if_any) {
+      if (sizeof...(if_any) == 0 && std::string_view(name) != "unreported")
+        read_member(json.at("options"), name, field);
     });
     state_.roster = decode<pullarm::detail::RosterState>(json);
     read_model(json);
