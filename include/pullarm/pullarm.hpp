@@ -1,4 +1,4 @@
-// Everything but io/, simulation/cuda.hpp and simulation/mpi.hpp, which need other tools, and
+// Everything but contextual.hpp, io/, simulation/cuda.hpp and mpi.hpp, which need other tools, and
 // policy strings (policies/catalogue.hpp and online/make_agent.hpp), which take seconds to compile.
 #pragma once
 #if __cplusplus < 202002L

@@ -1,5 +1,6 @@
 // A log of past choices, and whether it can support an estimate.
 #pragma once
+#include <pullarm/core/contexts.hpp>
 #include <pullarm/core/problem.hpp>
 #include <pullarm/numeric/number.hpp>
 #include <pullarm/statistics/distributions.hpp>
@@ -20,8 +21,23 @@ struct Log {
   Rewards rewards{};            ///< The events' own range unless given.
   bool order_is_known = false;  ///< Events that look sorted by arm or reward are then not refused.
 
-  double propensity(const LoggedEvent& event) const {
-    return has_propensities ? event.propensity : 1 / static_cast<double>(arms);
+  // Each of these three is empty, or has an entry for each event.
+  Contexts contexts{};  ///< The visitor's features, and then every arm's `arm_features`.
+  std::vector<std::vector<std::size_t>> available{};  ///< An empty list is every arm.
+  std::vector<double> targets{};  ///< Another policy's chance of the logged arm.
+  std::size_t arm_features = 0;
+
+  std::size_t features() const { return contexts.length() - arms * arm_features; }
+
+  // These take an event's number.
+  bool restricts(std::size_t event) const {
+    return !available.empty() && !available[event].empty();
+  }
+  double even_chance(std::size_t event) const {
+    return 1 / static_cast<double>(restricts(event) ? available[event].size() : arms);
+  }
+  double propensity(std::size_t event) const {
+    return has_propensities ? events[event].propensity : even_chance(event);
   }
 
   Rewards range() const {
@@ -42,11 +58,20 @@ struct Log {
       rewards.require("each reward", event.reward);
       if (has_propensities) require_propensity(event.propensity);
     }
+    check_lists();
     if (has_propensities || arms == 1) return;
-    const double expected = static_cast<double>(events.size()) / static_cast<double>(arms);
+    std::vector<double> expected(arms);
+    double of_all = 0;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      if (!restricts(i)) of_all += even_chance(i);
+      for (std::size_t k = 0; restricts(i) && k < available[i].size(); ++k)
+        expected[available[i][k]] += even_chance(i);
+    }
     double statistic = 0;
-    for (const double count : counts)
-      statistic += (count - expected) * (count - expected) / expected;
+    for (std::size_t arm = 0; arm < arms; ++arm) {
+      const double due = expected[arm] + of_all;
+      if (due > 0) statistic += (counts[arm] - due) * (counts[arm] - due) / due;
+    }
     const auto freedom = static_cast<double>(arms - 1);
     // Boost.Math overflows on counts that are nearly equal over many arms.
     if (statistic <= freedom || chi_squared_tail(freedom, statistic) > 1e-5) return;
@@ -55,6 +80,27 @@ struct Log {
         "without propensities a log must be uniformly random, but its arms appear from " +
         to_text(*fewest) + " to " + to_text(*most) +
         " times; give the logger's probabilities (`propensity_column`)");
+  }
+
+  PULLARM_ON_USE void check_lists() const {
+    const auto require_one_each = [&](std::string_view name, std::size_t size, bool given) {
+      if (given) require_count(name, size, events.size(), events.size());
+    };
+    require_one_each("the number of contexts", contexts.size(), contexts.length() > 0);
+    require_one_each("the number of lists of available arms", available.size(), !available.empty());
+    require_one_each("the number of target probabilities", targets.size(), !targets.empty());
+    require_count("`arm_features`, for contexts of that length,", arm_features, 0,
+                  contexts.length() / arms);
+    for (const double target : targets) require_within("each target probability", target, 0, 1);
+    for (std::size_t i = 0; i < available.size(); ++i) {
+      std::vector<std::size_t> own = available[i];
+      std::sort(own.begin(), own.end());
+      if (!own.empty() &&
+          (own.back() >= arms || std::adjacent_find(own.begin(), own.end()) != own.end() ||
+           !std::binary_search(own.begin(), own.end(), events[i].arm)))
+        refuse("the available arms", "different, and include the one chosen",
+               std::string("others at event ").append(std::to_string(i)));
+    }
   }
 
   /// How far a propensity may be from the logger's, if all were written with two to six decimals.
