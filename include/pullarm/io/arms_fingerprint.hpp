@@ -23,6 +23,14 @@ inline std::string arms_fingerprint(std::string_view text, const TableOptions& o
     add(fmt::format("{} {}\n", loaded.summaries[arm].mean, loaded.summaries[arm].sd));
   for (std::uint64_t t = 1; matrix != nullptr && t <= matrix->last_round(); ++t)
     add(detail::bytes_of(matrix->rewards_in(t).data(), matrix->size()));
+  if (const auto* labelled = std::get_if<LabelledArms>(&loaded.arms.alternatives())) {
+    const auto& [contexts, labels, names] = labelled->rows();
+    // In few enough digits to be the same from another compiler.
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+      for (const double value : contexts[row]) add(value == 0 ? "," : fmt::format("{:.5},", value));
+      add(names[labels[row]]);
+    }
+  }
   add(join(loaded.arms.names(), "\n"));
   const Rewards rewards = loaded.arms.rewards();
   return fmt::format("arms {}\nrange {}..{}\nminimise {}\nresample-arms {}\n",

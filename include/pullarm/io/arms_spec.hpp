@@ -14,7 +14,8 @@ inline std::string arms_syntax() {
   return std::string(stationary_syntax)
       .append(
           ", random-bernoulli:K, random-ratings:K, piecewise:ARMS@ROUND:ARMS..., "
-          "drifting:ARMS@ROUND:ARMS..., matrix:FILE");
+          "drifting:ARMS@ROUND:ARMS..., matrix:FILE, linear:K,D[,NOISE], logistic:K,D[,RATE], "
+          "catalogue:K,D[,NOISE]");
 }
 
 namespace detail {
@@ -78,6 +79,16 @@ inline std::vector<Phase<AnyStationaryArms>> parse_phases(std::string_view text)
   return phases;
 }
 
+template <class A>
+A parse_contextual(std::string_view kind, std::string_view list) {
+  const std::vector<std::string_view> parts = split(list, ',');
+  if (parts.size() != 2 && parts.size() != 3)
+    refuse(kind, "followed by the arms and the features, as in linear:5,8", in_quotes(list));
+  const std::uint64_t arms = parse_count("the number of arms", parts[0]);
+  const std::uint64_t features = parse_count("the number of features", parts[1]);
+  return parts.size() == 2 ? A(arms, features) : A(arms, features, parse_number(kind, parts[2]));
+}
+
 }  // namespace detail
 
 /// Nothing if the text does not begin with a kind of built-in arms.
@@ -86,6 +97,9 @@ inline std::optional<AnyArms> parse_built_in_arms(std::string_view text) {
   if (kind == "random-bernoulli")
     return RandomBernoulliArms(parse_count("the number of arms", rest));
   if (kind == "random-ratings") return RandomRatingArms(parse_count("the number of arms", rest));
+  if (kind == "linear") return detail::parse_contextual<LinearArms>(kind, rest);
+  if (kind == "logistic") return detail::parse_contextual<LogisticArms>(kind, rest);
+  if (kind == "catalogue") return detail::parse_contextual<CatalogueArms>(kind, rest);
   if (kind == "piecewise") return PiecewiseArms<AnyStationaryArms>(detail::parse_phases(rest));
   if (kind == "drifting") return DriftingArms<AnyStationaryArms>(detail::parse_phases(rest));
   return detail::parse_stationary<AnyArms>(text);

@@ -1,7 +1,7 @@
 // Everything that the command's --arms takes: built-in arms, a table, a folder or a matrix.
 #pragma once
 #include <pullarm/io/arms_spec.hpp>
-#include <pullarm/io/datasets/loaded_arms.hpp>
+#include <pullarm/io/datasets/labelled_table.hpp>
 #include <pullarm/io/table_reader.hpp>
 #include <pullarm/simulation/group.hpp>
 
@@ -72,10 +72,20 @@ inline void refuse_count_options(const TableOptions& options, std::string_view a
   }
 }
 
+inline LoadedArms load_labelled(std::string_view text, const TableOptions& options) {
+  refuse_file_options(options, "a labelled table, whose other columns are all features", true);
+  refuse_count_options(options, "a labelled table");
+  if (options.wide || options.minimise || options.range.known())
+    throw std::invalid_argument("`wide`, `minimise` and `range` do not apply to a labelled table");
+  return read_labelled(text, options);
+}
+
 }  // namespace detail
 
 inline LoadedArms load_arms(std::string_view text, const TableOptions& options = {}) {
   detail::require_one_way(options);
+  if (!options.label_column.empty()) return detail::load_labelled(text, options);
+  if (options.reuse_rows) throw std::invalid_argument("`reuse_rows` goes with `label_column`");
   if (text.starts_with("matrix:")) {
     detail::refuse_file_options(options, "a matrix", true);
     detail::refuse_count_options(options, "a matrix");
@@ -119,6 +129,8 @@ struct LoadedGroups {
 inline LoadedGroups load_groups(std::string_view text, const TableOptions& options) {
   detail::require_one_way(options);
   if (options.group_by.empty()) refuse("`group_by`", "a column", "none");
+  if (!options.label_column.empty() || options.reuse_rows)
+    throw std::invalid_argument("`group_by` does not go with a labelled table; use `where`");
   if (text.starts_with("matrix:") || parse_built_in_arms(text))
     throw std::invalid_argument("`group_by` takes a table, not built-in arms or a matrix");
   GroupedTable table = detail::table_named(text, options);

@@ -53,6 +53,7 @@ class CsvReader {
   std::size_t title_rows() const { return title_rows_; }
   std::size_t footer_rows() const { return footer_rows_; }
   std::size_t line() const { return record_line_; }
+  const detail::NumberStyle& number_style() const { return style_; }
 
   bool has_column(std::string_view wanted) const { return !matching(wanted).empty(); }
 
@@ -146,8 +147,11 @@ class CsvReader {
   }
 
   [[noreturn]] void fail(std::size_t column, std::string_view why) const {
-    throw std::invalid_argument(fmt::format("{}, line {}, column {}: {}", name(), record_line_,
-                                            in_quotes(columns_[column]), why));
+    fail_at(record_line_, column, why);
+  }
+  [[noreturn]] void fail_at(std::size_t line, std::size_t column, std::string_view why) const {
+    throw std::invalid_argument(
+        fmt::format("{}, line {}, column {}: {}", name(), line, in_quotes(columns_[column]), why));
   }
   [[noreturn]] void fail_file(std::string_view why) const { lines_.fail(why); }
 

@@ -87,18 +87,23 @@ inline bool names_a_count(std::string_view heading) {
   return is_word(column_key(heading), {"count", "counts", "count(*)", "freq", "frequency", "cnt"});
 }
 
-inline bool names_an_id(std::string_view heading) {
+/// Such as id, store_id or movieId.
+inline bool names_a_key(std::string_view heading) {
   const std::size_t size = heading.size();
   const bool ends_in_id =
       size > 2 && is_word(heading.substr(size - 2), {"id"}) &&
       (std::string_view(" _-.").find(heading[size - 3]) != std::string_view::npos ||
        (heading[size - 2] == 'I' && heading[size - 3] >= 'a'));
-  return ends_in_id ||
-         is_word(column_key(heading),
-                 {"",        "id",        "uid",     "userid",      "user",       "index",
-                  "row",     "unnamed:0", "subject", "participant", "respondent", "customer",
-                  "visitor", "session",   "round",   "t",           "step",       "trial",
-                  "day",     "week",      "month",   "year",        "date",       "timestamp"});
+  return ends_in_id || is_word(column_key(heading), {"id", "uid", "userid"});
+}
+
+inline bool names_an_id(std::string_view heading) {
+  return names_a_key(heading) ||
+         is_word(
+             column_key(heading),
+             {"",           "user",     "index",   "row",     "unnamed:0", "subject", "participant",
+              "respondent", "customer", "visitor", "session", "round",     "t",       "step",
+              "trial",      "day",      "week",    "month",   "year",      "date",    "timestamp"});
 }
 
 /// Of when a row was observed. A signup_date or days_active is not.

@@ -2,6 +2,7 @@
 #pragma once
 #include <pullarm/arms/any_arms.hpp>
 #include <pullarm/io/datasets/arms_report.hpp>
+#include <pullarm/io/datasets/feature_columns.hpp>
 #include <pullarm/io/datasets/table_options.hpp>
 
 namespace pullarm::io {
@@ -10,7 +11,8 @@ struct LoadedArms {
   AnyArms arms;                          ///< Under `minimise`, with costs turned into rewards.
   std::optional<RewardCounts> counts{};  ///< As read, where the arms come from observations.
   std::vector<std::string> notes{};
-  std::vector<ArmSummary> summaries{};  ///< Of the counts, or as the table gave them.
+  std::vector<ArmSummary> summaries{};   ///< Of the counts, or as the table gave them.
+  std::vector<FeatureColumn> columns{};  ///< Of a labelled table.
 };
 
 namespace detail {

@@ -68,8 +68,15 @@ class LogOrder {
     const std::vector<std::size_t> order = sorted(table, notes);
     if (order.empty()) return;
     if (!std::is_sorted(order.begin(), order.end())) {
-      const std::vector<LoggedEvent> as_written = log.events;
-      for (std::size_t i = 0; i < order.size(); ++i) log.events[i] = as_written[order[i]];
+      const auto reorder = [&](auto& list) {
+        auto as_written = list;
+        for (std::size_t i = 0; i < list.size(); ++i) list[i] = std::move(as_written[order[i]]);
+      };
+      reorder(log.events);
+      reorder(log.available);
+      reorder(log.targets);
+      const Contexts as_written = std::exchange(log.contexts, Contexts(log.contexts.length()));
+      for (std::size_t i = 0; i < as_written.size(); ++i) log.contexts.add(as_written[order[i]]);
     }
     const auto tied = [&](std::size_t a, std::size_t b) { return keys_[a] == keys_[b]; };
     log.order_is_known |= std::adjacent_find(order.begin(), order.end(), tied) == order.end();

@@ -30,6 +30,8 @@ struct TableOptions {
   bool blank_is_zero = false;  ///< Among successes.
   std::string group_by{};      ///< For load_groups.
   bool as_observed = false;    ///< Groups are otherwise resampled.
+  std::string label_column{};  ///< Its values are the arms, and the other columns the context.
+  bool reuse_rows = false;     ///< A run on a labelled table may be longer than the table.
 };
 
 }  // namespace pullarm::io
