@@ -38,6 +38,19 @@ void show_groups(const std::string& text, io::TableOptions options, const Output
   print(output, table, loaded.notes);
 }
 
+void show_labelled(io::LoadedArms& loaded, const Output& output) {
+  io::Table arms{{"arm", "observations", "mean"}};
+  for (const io::ArmSummary& arm : loaded.summaries)
+    arms.rows.push_back({arm.name, io::as_count(arm.observations), arm.mean});
+  const io::Table columns = io::columns_table(loaded.columns);
+  loaded.notes.push_back(fmt::format("With a constant 1, a context has {}.",
+                                     counted(loaded.arms.features(), "feature")));
+  if (output.format != "table") return print(output, arms, loaded.notes, {{"columns", columns}});
+  io::write_text(output.out, arms);
+  output.out << '\n';
+  print(output, columns, loaded.notes);
+}
+
 /// Arms that were not observed have no count, and random or changing ones no single mean.
 template <Arms A>
 io::Table model_table(const A& arms, std::vector<std::string>& notes) {
@@ -50,6 +63,11 @@ io::Table model_table(const A& arms, std::vector<std::string>& notes) {
     return io::arms_table(io::summaries_of(counts));
   } else {
     if (RandomArms<A>) notes.emplace_back("These arms are drawn again for each run.");
+    if (ContextualArms<A>) {
+      notes.push_back(fmt::format("The means depend on {} of each {}.",
+                                  counted(features_of(arms) + arm_features_of(arms), "feature"),
+                                  arm_features_of(arms) > 0 ? "arm" : "visitor"));
+    }
     if (ChangingArms<A>) notes.emplace_back("These arms change; the means are those of round 1.");
     io::Table table = io::empty_arms_table();
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
@@ -104,6 +122,7 @@ void show_arms(const std::string& text, const TableRequest& table, const Output&
     as_given.minimise = false;
     return show_arms(text, as_given, output);
   }
+  if (!loaded.columns.empty()) return show_labelled(loaded, output);
   const Rewards rewards = loaded.arms.rewards();
   if (rewards.bounded())
     loaded.notes.push_back(

@@ -24,7 +24,10 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
 
 void note_source(ChosenArms& chosen) {
   if (!chosen.from_observations) return;
-  if (chosen.resampled) {
+  if (chosen.groups[0].arms.features() > 0) {
+    chosen.notes.emplace_back(
+        "Regret counts mistakes. Each run meets the table's rows in a random order.");
+  } else if (chosen.resampled) {
     chosen.notes.emplace_back(
         "The arms are redrawn in each run, under a prior learnt from the table, so the spread "
         "includes the table's own uncertainty.");

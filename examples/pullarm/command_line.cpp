@@ -89,6 +89,9 @@ void add_arms_options(CLI::App& app, std::string& arms, TableRequest& table) {
   const UnderHeading tables(app, "Tables");
   app.add_flag("--resample-arms", table.resample_arms,
                "Redraw the arms in every run, under a prior learnt from the table");
+  app.add_option("--label-column", table.label_column,
+                 "A row per visitor: the arm that pays. The other columns are the context");
+  app.add_flag("--reuse-rows", table.reuse_rows, "A run may be longer than a labelled table");
 }
 
 void add_group_options(CLI::App& app, TableRequest& table) {
@@ -101,8 +104,15 @@ void add_group_options(CLI::App& app, TableRequest& table) {
 void add_replay_options(CLI::App& app, ReplayRequest& request, Output& output) {
   app.add_option("--log", request.log, "A row per event, in order; - for standard input")
       ->required();
-  app.add_option("--policy", request.policies, "NAME or NAME:KEY=VALUE,...; repeatable")
-      ->required();
+  app.add_option("--policy", request.policies, "NAME or NAME:KEY=VALUE,...; repeatable");
+  app.add_option("--agent", request.agent, "Evaluate this saved contextual agent as it stands");
+  app.add_option("--target-column", request.target_column,
+                 "Evaluate the policy whose chance of the logged arm is in this column");
+  app.add_option("--context-columns", request.context_columns, "COLUMN,COLUMN,... or START*")
+      ->allow_extra_args(false);
+  app.add_option("--available-column", request.available_column,
+                 "The arms on offer at each event, as a|b|c");
+  app.add_option("--clip", request.clip, "The most that an importance weight counts for");
   app.add_option("--propensity-column", request.propensity_column,
                  "The logger's chance of the arm it chose");
   app.add_option("--order-column", request.order_column, "The round or time of each event");

@@ -35,16 +35,17 @@ struct PlotRequest {
 
 struct TableRequest {
   std::string counts, successes, trials, arm_column, reward_column, delimiter, decimal, range;
-  std::string count_column, mean_column, sd_column, group_by;
+  std::string count_column, mean_column, sd_column, group_by, label_column;
   std::string min_observations = "0";
   std::vector<std::string> where, missing, ignore_columns;
   bool wide = false, header = false, no_header = false, minimise = false, resample_arms = false;
-  bool as_is = false, blank_is_zero = false, as_observed = false;
+  bool as_is = false, blank_is_zero = false, as_observed = false, reuse_rows = false;
 };
 
 struct ReplayRequest {
   std::string log, propensity_column, order_column, seed = "1", blocks = "0";
-  std::vector<std::string> policies;
+  std::string available_column, target_column, agent, clip;
+  std::vector<std::string> policies, context_columns;
   TableRequest table;
 };
 

@@ -2,6 +2,9 @@
 
 #include <pullarm/io/progress.hpp>
 #include <pullarm/io/table.hpp>
+#include <pullarm/policies/contextual/contextual_list.hpp>
+
+#include "contextual.hpp"
 
 namespace pullarm::command {
 
@@ -50,13 +53,14 @@ std::vector<Line> add_cells(Study<AnyArms>& study, const std::vector<Cell>& cell
   std::vector<Line> lines;
   for (const Cell& cell : cells) {
     const std::string name = cell.policy.joined();
-    const auto policy = for_option("--policy", [&] { return parse_policy(name); });
-    const auto planner = [policy, name, plan](const std::shared_ptr<const AnyArms>& arms,
-                                              const RunOptions& chosen) {
+    const auto policy = for_option("--policy", [&] { return parse_any_policy(name); });
+    const auto planner = [policy, name, plan = policy.is_contextual() ? plan_with_contexts : plan](
+                             const std::shared_ptr<const AnyArms>& arms, const RunOptions& chosen) {
       // First, so that the policy is not blamed for these.
       chosen.reported_rounds();
       if (chosen.unreported) arms->rewards().require("--unreported", *chosen.unreported);
       if (chosen.stop) require_identifiable(*arms, chosen.stop.goal());
+      check_horizon_of(*arms, chosen.last_round());
       return for_option("--policy " + name, [&] { return plan(policy, arms, chosen); });
     };
     for (const auto& [delivery, swept] : ways) {

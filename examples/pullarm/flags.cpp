@@ -38,7 +38,11 @@ constexpr std::string_view spelt_alike[] = {"arm_column",
                                             "confidence",
                                             "control",
                                             "period_column",
-                                            "tolerance"};
+                                            "tolerance",
+                                            "clip",
+                                            "context_columns",
+                                            "label_column",
+                                            "reuse_rows"};
 
 constexpr std::string_view spelt_otherwise[][2] = {
     {"decimal = '.'", "decimal point"}, {"decimal = ','", "decimal comma"},

@@ -1,4 +1,4 @@
-#include <pullarm/policies/catalogue.hpp>
+#include <pullarm/policies/contextual/contextual_list.hpp>
 
 #include "print.hpp"
 
@@ -6,7 +6,9 @@ namespace pullarm::command {
 
 void list_policies(const Output& output) {
   io::Table table{{"policy", "rule", "defaults"}};
-  for (const CatalogueEntry& entry : catalogue()) {
+  std::vector<CatalogueEntry> entries = catalogue();
+  entries.insert(entries.end(), contextual_catalogue().begin(), contextual_catalogue().end());
+  for (const CatalogueEntry& entry : entries) {
     std::vector<std::string> defaults;
     for (const auto& [name, value] : entry.policy.keys())
       defaults.push_back(value.empty() ? "[" + name + "]" : fmt::format("{}={}", name, value));
@@ -23,7 +25,8 @@ void list_policies(const Output& output) {
   output.out
       << "\nWrite name:key=value,key=value. A [key] is unset, and follows from the problem.\n"
          "For changing arms, add window=ROUNDS, discount=FACTOR or restart=CHANGE to any policy\n"
-         "but etc, uniform, fixed and those that identify.\n"
+         "but etc, uniform, fixed and those that identify. Those with contexts take only "
+         "discount.\n"
          "t is the round, n the horizon, K the number of arms, T an arm's pulls and B the rewards' "
          "span.\n";
 }

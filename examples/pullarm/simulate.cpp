@@ -14,6 +14,12 @@ namespace {
 
 /// auto, the even split of an A/B test, and the usual alternatives that suit these arms.
 std::vector<std::string> short_list(const AnyArms& arms) {
+  if (arms.features() + arms.arm_features() > 0) {
+    std::vector<std::string> policies{"contextual-auto", "linucb", "linucb:alpha=0.25", "squarecb",
+                                      "auto"};
+    if (arms.rewards().bounded()) policies.emplace_back("logistic-ucb");
+    return policies;
+  }
   std::vector<std::string> policies{"auto", "uniform", "etc", "epsilon-greedy"};
   const Rewards rewards = arms.rewards();
   if (!rewards.known()) return policies;

@@ -38,6 +38,14 @@ inline Rewards parse_range(const std::string& text) {
   return {*to_number(low), *to_number(high)};
 }
 
+inline std::vector<std::string> columns_in(const std::vector<std::string>& lists) {
+  std::vector<std::string> columns;
+  for (const std::string& list : lists) {
+    for (const std::string_view column : split(list, ',')) columns.emplace_back(column);
+  }
+  return columns;
+}
+
 inline io::TableOptions table_options(const TableRequest& request) {
   io::TableOptions options{
       .rows = row_options(request),
@@ -56,17 +64,16 @@ inline io::TableOptions table_options(const TableRequest& request) {
       .sd_column = request.sd_column,
       .blank_is_zero = request.blank_is_zero,
       .group_by = request.group_by,
-      .as_observed = request.as_observed};
+      .as_observed = request.as_observed,
+      .label_column = request.label_column,
+      .reuse_rows = request.reuse_rows};
   for (const std::string_view declared : split(request.counts, ',')) {
     const auto [column, value] = cut(declared, "=");
     if (!to_number(value))
       refuse("--counts", "COLUMN=REWARD,COLUMN=REWARD,...", in_quotes(declared));
     options.counts.emplace_back(column, *to_number(value));
   }
-  for (const std::string& list : request.ignore_columns) {
-    for (const std::string_view column : split(list, ','))
-      options.ignore_columns.emplace_back(column);
-  }
+  options.ignore_columns = columns_in(request.ignore_columns);
   return options;
 }
 
