@@ -20,7 +20,9 @@ class SphereArms {
         arms_(require_count("the number of arms", arms, 1, limits::contextual_arms)),
         dimensions_(require_count("the number of features", dimensions, 1, limits::features - 1)),
         scale_(kind == Kind::logistic ? require_within("the click rate", scale, 1e-6, 1 - 1e-6)
-                                      : require_non_negative("the noise", scale)) {}
+                                      : require_non_negative("the noise", scale)) {
+    require_count("arms times features", arms * dimensions, 1, limits::arms);
+  }
 
   std::size_t size() const { return arms_; }
   std::size_t features() const {

@@ -8,13 +8,14 @@ namespace pullarm::detail {
 /// A shared model goes by an arm's features, the visitor's, and every product of one of each.
 inline std::size_t row_size_for(const Problem& problem) {
   const std::size_t own = problem.arm_features;
-  const std::size_t features = require_count("`features`", problem.features, 0, limits::features);
+  const std::size_t features =
+      require_count("the number of features", problem.features, 0, limits::features);
   require_count("`arm_features`", own, 0, limits::features);
   require_count("the number of arms, with contexts,", problem.arms, 1, limits::contextual_arms);
   if (features + own == 0) {
     throw std::invalid_argument(
         "a contextual policy needs contexts, and there are none: give it contextual arms, a table "
-        "with a `label_column`, a log with `context_columns`, or an agent with `features`");
+        "with a `label_column`, a log with `context_columns`, or an agent with features");
   }
   return require_count("the number of features, with the products of a visitor's and an arm's,",
                        features + own + features * own, 1, limits::features);

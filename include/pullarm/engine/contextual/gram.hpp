@@ -33,6 +33,8 @@ struct Information {
   double& pull_at(std::size_t row) { return pull(static_cast<Eigen::Index>(row)); }
 };
 
+inline constexpr double least_ridge_share = 1e-10;
+
 /// Swaps the precision for the covariance and the pull for the mean, or back. Only the lower
 /// triangle counts. Beside columns that are large and collinear any ridge is lost in rounding, so
 /// each column gets one in proportion to its size.
@@ -48,7 +50,7 @@ PULLARM_NOINLINE inline void invert(Information& law) {
   Eigen::MatrixXd dense = law.precision.topLeftCorner(size, size);
   const Eigen::VectorXd diagonal = dense.diagonal();
   Eigen::LLT<Eigen::MatrixXd> factor;
-  for (double share = 1e-10; share < 1e20; share *= 100) {
+  for (double share = least_ridge_share; share < 1e20; share *= 100) {
     dense.diagonal() = diagonal + share * diagonal.cwiseAbs();
     if (factor.compute(dense).info() == Eigen::Success) break;
   }

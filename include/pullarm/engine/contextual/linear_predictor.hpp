@@ -105,7 +105,13 @@ class LinearPredictor {
   }
 
   PULLARM_NOINLINE Site logistic(Evidence seen, Belief fit) const {
-    return logistic_site(seen.measured(low_, per_span_), fit, logistic_chance(fit));
+    // Large features make the prior so vague that matching moments would hardly narrow it. So it is
+    // first narrowed along this context, to log odds with an sd of 5.
+    const double narrowing = fit.variance > 1000 ? 1 / 25.0 - 1 / fit.variance : 0;
+    const double kept = 1 / (1 + narrowing * fit.variance);
+    fit = {fit.mean * kept, fit.variance * kept};
+    const Site site = logistic_site(seen.measured(low_, per_span_), fit, logistic_chance(fit));
+    return {site.weight + narrowing, site.pull};
   }
 
   PULLARM_NOINLINE Information prior() const {

@@ -98,30 +98,39 @@ class RadialBasis {
   static constexpr double radial_variance = 50, linear_variance = 10, level_variance = 4;
   static constexpr double sharpness = 1.4;  ///< The columns' summed variance, over s.
   static constexpr double nugget = 0.02;    ///< Keeps close centres apart.
-  static constexpr double far = 3;  ///< Beyond so many units a column grows by its logarithm.
+  static constexpr double far = 3;       ///< Beyond so many units a column grows by its logarithm.
+  static constexpr double outlier = 10;  ///< The most usual distances that one counts for.
   static constexpr float unused = -1e4;
 
   struct Column {
     double median = 0, per_unit = 0;
   };
 
+  static double median_of(std::vector<double>& values) {
+    const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+  }
+
   /// A unit is the root mean square of the distances from the median that are not 0. So a category
   /// is 0 or 1 however rare it is.
   void measure_columns(std::span<const double> rows, std::size_t count) {
     std::vector<double> values(count);
+    std::vector<double> distances;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       for (std::size_t i = 0; i < count; ++i) values[i] = rows[i * columns_.size() + column];
-      const auto middle = values.begin() + static_cast<std::ptrdiff_t>(count / 2);
-      std::nth_element(values.begin(), middle, values.end());
-      double squares = 0;
-      double others = 0;
+      const double median = median_of(values);
+      distances.clear();
       for (const double value : values) {
-        squares += (value - *middle) * (value - *middle);
-        others += value != *middle ? 1 : 0;
+        if (value != median) distances.push_back(std::abs(value - median));
       }
+      const double most = distances.empty() ? 0 : outlier * median_of(distances);
+      double squares = 0;
+      for (const double distance : distances) squares += std::pow(std::min(distance, most), 2);
+      const auto others = static_cast<double>(distances.size());
       // A column of zeros may be a category that is still to come.
-      const double unit = squares > 1e-200 ? std::sqrt(squares / others) : std::abs(*middle);
-      columns_[column] = {*middle, unit > 1e-100 ? 1 / unit : 1};
+      const double unit = squares > 1e-200 ? std::sqrt(squares / others) : std::abs(median);
+      columns_[column] = {median, unit > 1e-100 ? 1 / unit : 1};
     }
   }
 
@@ -157,7 +166,7 @@ class RadialBasis {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       double units = (features[i] - columns_[i].median) * columns_[i].per_unit;
       if (std::abs(units) > far) [[unlikely]] {
-        units = std::copysign(far + std::log(std::abs(units) - far + 1), units);
+        units = std::copysign(far + std::min(std::log(std::abs(units) - far + 1), 2 * far), units);
       }
       scaled[i] = static_cast<float>(units);
     }

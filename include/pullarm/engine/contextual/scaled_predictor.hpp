@@ -166,15 +166,17 @@ class ScaledPredictor {
   }
 
   void solve() {
-    const Information law = prior();
+    Information law = prior();
     const auto models = static_cast<double>(fits_.models());
     residue_ = total_tally(0) + models * level_pulls * level_ * level_;
     for (std::size_t model = 0; model < fits_.models(); ++model) {
       fits_.solve(model, law);
       for (std::size_t i = 0; i < fits_.size(); ++i) {
-        residue_ -=
-            fits_.coefficients(model)[i] * (fits_.sums(model)[fits_.gram().pulls_start() + i] +
-                                            level_pulls * columns_[i].mean * level_);
+        const double own = fits_.coefficients(model)[i];
+        const std::span sums = fits_.sums(model);
+        // The ridge that solving adds is no part of the noise, however large the rewards are.
+        const double added = least_ridge_share * (sums[Gram::row_start(i) + i] + law.at(i, i));
+        residue_ -= own * (sums[fits_.gram().pulls_start() + i] + law.pull_at(i) + added * own);
       }
     }
     is_behind_ = 0;
