@@ -198,7 +198,8 @@ TEST_CASE("version 2 files open whole") {
     INFO(file.path().string());
     const std::string text = read_text(file.path());
     AnyAgent agent = io::any_agent_from_json(text);
-    CHECK(nlohmann::json::parse(io::to_json(agent)) == nlohmann::json::parse(text));
+    CHECK(nlohmann::json::parse(io::to_json(agent))["agent"] ==
+          nlohmann::json::parse(text)["agent"]);
     CHECK(agent.arm_ids() == std::vector<std::size_t>{0, 1, 3});
     CHECK(agent.ignored_rewards() == 1);
     const std::uint64_t open = agent.outstanding();
@@ -263,8 +264,8 @@ TEST_CASE("a truncated or corrupt file, another policy's or a later version's is
                           Ucb1{}),
       "nested");
   CHECK_REFUSED(io::agent_from_json(edited("\"round\":50", "\"round\":51"), Ucb1{}), "checksum");
-  CHECK_REFUSED(io::agent_from_json(edited("\"version\":2}", "\"version\":3}"), Ucb1{}),
-                "version 3");
+  CHECK_REFUSED(io::agent_from_json(edited("\"version\":3}", "\"version\":4}"), Ucb1{}),
+                "version 4");
   CHECK_REFUSED(io::agent_from_json(text, Aoucb{}), "saved with the policy ucb1");
   CHECK_REFUSED(io::agent_from_json(text, Ucb1{2}), "scale=2");
   CHECK_REFUSED(io::load_agent("/no/such/agent.json", Ucb1{}), "/no/such/agent.json: No such file");

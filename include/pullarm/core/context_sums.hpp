@@ -15,10 +15,10 @@ struct ContextSums {
 
   std::size_t size() const { return plain.size() + in_basis.size(); }
 
-  void add(const ContextSums& other, double times) {
+  void add(const ContextSums& other, double times, bool with_basis = true) {
     add_list(pulls, other.pulls, times);
     add_list(plain, other.plain, times);
-    if (basis == other.basis) add_list(in_basis, other.in_basis, times);
+    if (with_basis && basis == other.basis) add_list(in_basis, other.in_basis, times);
   }
 
   bool operator==(const ContextSums&) const = default;

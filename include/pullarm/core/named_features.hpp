@@ -85,6 +85,9 @@ class NamedFeatures {
     for (const auto& [name, number, category] : features) {
       const std::size_t place = place_of(name);
       if (place >= values.size()) {
+        if (std::abs(number.value_or(0)) >= 0x1p53)
+          refuse(in_quotes(name), "given as text, since so long a number is rounded",
+                 to_text(*number));
         detail::add_hashed(name, number ? to_text(checked(name, *number)) : category, slots);
       } else if (!number || values[place] != unset) {
         refuse(in_quotes(name), "one number", number ? "two" : in_quotes(category));

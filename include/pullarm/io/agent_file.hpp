@@ -71,14 +71,18 @@ SavedAgent read_agent(Source&& source) {
   }
 }
 
-template <class Restored, NamedPolicy P>
-Restored restore_as(SavedAgent saved, const P& policy) {
+template <NamedPolicy P, class WithContexts = ContextualAgent>
+auto restore_as(SavedAgent saved, const P& policy) {
   const PolicyText wanted = full_text(policy);
   if (saved.policy != wanted) {
     throw std::invalid_argument("it was saved with the policy " + saved.policy.joined() + ", not " +
                                 wanted.joined());
   }
-  return Restored::restore(policy, std::move(saved.state));
+  if constexpr (ContextualPolicy<P>) {
+    return WithContexts::restore(policy, std::move(saved.state));
+  } else {
+    return Agent<P>::restore(policy, std::move(saved.state));
+  }
 }
 
 template <std::invocable<SavedAgent> Restore>
@@ -120,32 +124,17 @@ void save_agent(const A& agent, const std::filesystem::path& path) {
       OthersFile::replace_in_one_step);
 }
 
-/// Refuses the text unless it was saved with this policy and these parameters.
+/// Refuses the text unless it was saved with this policy and these parameters. It gives an Agent,
+/// or for a contextual policy a ContextualAgent.
 template <NamedPolicy P>
-requires(!ContextualPolicy<P>) Agent<P> agent_from_json(std::string_view text, const P& policy) {
-  return detail::restore_as<Agent<P>>(detail::read_agent(text), policy);
+auto agent_from_json(std::string_view text, const P& policy) {
+  return detail::restore_as(detail::read_agent(text), policy);
 }
 
 template <NamedPolicy P>
-requires(!ContextualPolicy<P>) Agent<P> load_agent(const std::filesystem::path& path,
-                                                   const P& policy) {
-  return detail::load_with(path, [&](SavedAgent saved) {
-    return detail::restore_as<Agent<P>>(std::move(saved), policy);
-  });
-}
-
-/// The same for a contextual policy, given <pullarm/contextual.hpp>.
-template <NamedPolicy P, class Restored = ContextualAgent>
-requires ContextualPolicy<P> Restored agent_from_json(std::string_view text, const P& policy) {
-  return detail::restore_as<Restored>(detail::read_agent(text), policy);
-}
-
-template <NamedPolicy P, class Restored = ContextualAgent>
-requires ContextualPolicy<P> Restored load_agent(const std::filesystem::path& path,
-                                                 const P& policy) {
-  return detail::load_with(path, [&](SavedAgent saved) {
-    return detail::restore_as<Restored>(std::move(saved), policy);
-  });
+auto load_agent(const std::filesystem::path& path, const P& policy) {
+  return detail::load_with(
+      path, [&](SavedAgent saved) { return detail::restore_as(std::move(saved), policy); });
 }
 
 inline std::string to_json(const Decision& decision) { return detail::encode(decision).dump(); }

@@ -32,6 +32,9 @@ class AnyContextualPolicy {
 };
 
 class ContextualAgent : private AnyAgent {
+ public:
+  using Visitor = Context;
+
   /// The ids of the arms available now, or all of them.
   class Available {
    public:
@@ -43,7 +46,6 @@ class ContextualAgent : private AnyAgent {
     std::optional<std::span<const std::size_t>> ids;
   };
 
- public:
   ContextualAgent(const AnyContextualPolicy& policy, const AgentOptions& options)
       : ContextualAgent(AnyAgent(policy.erased(), options)) {}
   explicit ContextualAgent(const AgentOptions& options)
@@ -176,7 +178,11 @@ class ContextualAgent : private AnyAgent {
     require_count("the log's `arm_features`", log.arm_features, arm_features(), arm_features());
     if (arm_features() > 0) require_count("the log's arms", log.arms, 1, ids());
     const std::size_t length = features() + log.arms * arm_features();
-    require_count("the length of the log's contexts", log.contexts.length(), length, length);
+    if (log.contexts.length() != length) {
+      refuse("the length of the log's contexts",
+             std::to_string(length).append(", as for this agent"),
+             std::to_string(log.contexts.length()));
+    }
     std::map<std::string, std::size_t, std::less<>> by_name;
     for (std::size_t id = 0; id < ids(); ++id) by_name[std::to_string(id)] = id;
     for (std::size_t id = 0; id < ids(); ++id) {

@@ -39,6 +39,23 @@ class SharedAgent {
     return with([&](A& agent) { return agent.update(feedback...); });
   }
 
+  // For a ContextualAgent, whose arguments may be in braces.
+  template <class Own = A>
+  std::size_t select(const typename Own::Visitor& context,
+                     const typename Own::Available& available = {}) {
+    return with([&](A& agent) { return agent.select(context, available); });
+  }
+  template <class Own = A>
+  Decision decide(const typename Own::Visitor& context,
+                  const typename Own::Available& available = {}) {
+    return with([&](A& agent) { return agent.decide(context, available); });
+  }
+  template <class Own = A>
+  Decision decide_at(double time, const typename Own::Visitor& context,
+                     const typename Own::Available& available = {}) {
+    return with([&](A& agent) { return agent.decide_at(time, context, available); });
+  }
+
   /// To save or inspect without holding up the other threads.
   A snapshot() {
     return with([](A& agent) { return agent; });

@@ -182,6 +182,7 @@ void each_field(OneOf<pullarm::detail::Contribution> auto& x, auto visit) {
   visit("context", x.context, IfAny{});
   visit("rewards", x.rewards, IfAny{});
   visit("context_is_gone", x.context_is_gone, IfAny{});
+  visit("is_regular", x.is_regular, IfAny{});
 }
 
 void each_field(OneOf<pullarm::detail::HistoryState> auto& x, auto visit) {

@@ -15,6 +15,11 @@ class Context {
   // NOLINTBEGIN(google-explicit-constructor): each form converts
   Context() = default;
   Context(const ContiguousRangeOf<double> auto& numbers) : numbers_(numbers) {}
+  /// An Eigen vector does not say in its type that it is contiguous.
+  template <class Vector>
+  requires(Vector::IsVectorAtCompileTime == 1 && Vector::InnerStrideAtCompileTime == 1 &&
+           !ContiguousRangeOf<Vector, double>) Context(const Vector& numbers)
+      : numbers_(numbers.data(), static_cast<std::size_t>(numbers.size())) {}
   Context(std::initializer_list<double> numbers) : Context(std::span(numbers)) {}
   Context(const ContiguousRangeOf<Feature> auto& named) : named_(named) {}
   Context(std::initializer_list<Feature> named) : Context(std::span(named)) {}

@@ -169,6 +169,7 @@ struct Contribution {
   ContextSums context{};
   std::uint64_t rewards = 0;  ///< With those: all that its agent had counted, which shows its age.
   bool context_is_gone = false;
+  bool is_regular = false;  ///< An earlier version was heard before it.
 
   bool operator==(const Contribution&) const = default;
 };

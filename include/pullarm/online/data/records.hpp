@@ -1,5 +1,6 @@
 // What goes into an agent and what comes out.
 #pragma once
+#include <compare>
 #include <pullarm/core/problem.hpp>
 
 namespace pullarm {
@@ -38,6 +39,7 @@ struct Decision {
 namespace detail {
 struct DecisionKey {
   std::uint64_t agent = 0, round = 0;  ///< A round of 0 is no decision.
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the comparison's 0
   auto operator<=>(const DecisionKey&) const = default;
 };
 }  // namespace detail

@@ -1,31 +1,41 @@
 // The contextual sums in each agent's contribution. They are as large as a model, so those of old
 // contributions are let go, and a merge that would need them is refused.
 #pragma once
+#include <map>
 #include <pullarm/online/history/contribution_map.hpp>
 #include <stdexcept>
 
 namespace pullarm::detail {
 
-/// Keeps those of the 8 latest contributions that a copy or load has carried on from. Of the
-/// others, which may be at work still, it keeps the latest 8 or 2^24 values, whichever is more.
+/// What is kept, latest first:
+/// - of those that a copy or load has carried on from, 8 for each fork or 2^16 values in all;
+/// - of the others, which may be at work still, 8 or 2^23 values, whichever is more;
+/// - of those heard from only once, as a fork for one task is, the sums in a basis of only 8. They
+///   are the bulk, and without them a merge merely learns less.
 inline void let_old_sums_go(ContributionMap& all) {
   std::vector<const Contribution*> held;
-  all.for_each([&](const Contribution& each) {
+  const ContributionMap before = all;
+  before.for_each([&](const Contribution& each) {
     if (!each.context.pulls.empty()) held.push_back(&each);
   });
   std::sort(held.begin(), held.end(), [](const Contribution* a, const Contribution* b) {
     return std::tie(a->rewards, a->seed, a->version) > std::tie(b->rewards, b->seed, b->version);
   });
-  const ContributionMap alive = all;
-  std::size_t counts[2] = {};
-  std::size_t values = 0;
+  std::map<std::uint64_t, std::size_t> carried_on;
+  std::size_t others = 0;
+  std::size_t values[2] = {};
+  std::size_t passing = 0;
   for (const Contribution* const each : held) {
-    const bool carried_on = each->version % 4 == 1;
-    if (!carried_on) values += each->context.size();
-    if (++counts[carried_on ? 1 : 0] <= 8 || (!carried_on && values <= 1 << 24)) continue;
+    const bool is_past = each->version % 4 == 1;
+    const std::size_t so_far = values[is_past ? 1 : 0] += each->context.size();
+    const bool is_gone = is_past ? ++carried_on[each->seed] > 8 && so_far > 1 << 16
+                                 : ++others > 8 && so_far > 1 << 23;
+    const bool is_thinned = !each->is_regular && !each->context.in_basis.empty() && ++passing > 8;
+    if (!is_gone && !is_thinned) continue;
     Contribution lighter = *each;
-    lighter.context = {};
-    lighter.context_is_gone = true;
+    lighter.context.in_basis = std::vector<double>();
+    if (is_gone) lighter.context = {};
+    lighter.context_is_gone = is_gone;
     all.put(std::move(lighter));
   }
 }
@@ -41,8 +51,10 @@ class ContextNews {
     if (kept != nullptr && kept->version / 4 == offered.version / 4) return;
     if (kept != nullptr && (kept->context_is_gone || offered.context_is_gone)) refuse_merge();
     lacks_some_ = lacks_some_ || offered.context_is_gone;
-    if (kept != nullptr) gained_.add(kept->context, -1);
-    gained_.add(offered.context, 1);
+    const bool in_basis =
+        kept == nullptr || kept->context.in_basis.empty() == offered.context.in_basis.empty();
+    if (kept != nullptr) gained_.add(kept->context, -1, in_basis);
+    gained_.add(offered.context, 1, in_basis);
   }
 
   /// All that they have let go is what their total has beyond the rest. So it serves a receiver

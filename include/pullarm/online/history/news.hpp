@@ -62,6 +62,7 @@ struct News {
       // An agent restored from an old file is not to repeat the random streams of its lost forks.
       if (offered->seed == to.seed) forks = std::max(forks, offered->forks);
       renew(*offered, to.rewards);
+      if (kept != nullptr && !offered->context.in_basis.empty()) note_regular(offered->agent);
     }
     sums = nonzero_rows(gained, to.sums_an_arm);
     drop_lapsed(to);
@@ -72,6 +73,11 @@ struct News {
   void count_pending(const Contribution& each, int times, double shift) {
     add_rows(others_recent, each.pending.recent, times, each.shift - shift);
     others_open += static_cast<std::uint64_t>(times) * each.pending.open;
+  }
+
+  void note_regular(std::uint64_t agent) {
+    Contribution regular = *known.find(agent);
+    if (!std::exchange(regular.is_regular, true)) known.put(std::move(regular));
   }
 
   /// A worker that reports and never listens has counted far fewer rewards than its receiver.
