@@ -56,6 +56,13 @@ class ColumnCells {
 
 inline bool is_absent(std::string_view cell) { return cell.empty() || stands_for_nothing(cell); }
 
+/// Oslo is OSLO, but in a code of a letter or two the case may matter.
+inline std::string without_case(std::string_view cell) {
+  std::string text(cell);
+  if (text.size() > 2) std::transform(text.begin(), text.end(), text.begin(), lower_case);
+  return text;
+}
+
 class FeatureColumns {
  public:
   static constexpr std::size_t most_levels = 64;  ///< More are hashed into as many features.
@@ -179,6 +186,7 @@ class FeatureColumns {
     FeatureColumn& about = column.about;
     about.missing = cells.size() - present.size();
     about.kind = kind_of_numbers(present, table.columns()[places_[i]]);
+    if (about.kind == Kind::number && has_codes(cells)) about.kind = Kind::category;
     if (about.kind != Kind::number && about.kind != Kind::zero_or_one) return;
     about.features = 1;
     if (about.kind == Kind::number) {
@@ -193,6 +201,17 @@ class FeatureColumns {
       if (about.kind == Kind::number) value = about.sd > 0 ? (value - about.mean) / about.sd : 0;
       if (std::isnan(value)) value = 0;
     }
+  }
+
+  /// Such as postcodes, which keep their leading zeros.
+  static bool has_codes(const ColumnCells& cells) {
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      const std::string_view cell = cells[row];
+      if (cell.size() > 2 && cell[0] == '0' &&
+          cell.find_first_not_of("0123456789") == std::string_view::npos)
+        return true;
+    }
+    return false;
   }
 
   /// Whole numbers that never repeat are ids if they are so headed, count the rows, or only rise.
@@ -219,7 +238,7 @@ class FeatureColumns {
     FeatureColumn& about = column.about;
     about.missing = 0;
     for (std::size_t row = 0; row < cells.size(); ++row) {
-      column.values[row] = static_cast<double>(levels[cells[row]]);
+      column.values[row] = static_cast<double>(levels[without_case(cells[row])]);
       about.missing += is_absent(cells[row]) && !is_word(cells[row], {"none"}) ? 1U : 0U;
     }
     about.levels = levels.names().size();

@@ -5,6 +5,11 @@
 
 namespace pullarm::io::detail {
 
+/// pandas writes the label 1 as 1.0 once its column has had a blank.
+inline std::string_view without_point(std::string_view label) {
+  return label.ends_with(".0") && to_number(label) ? label.substr(0, label.size() - 2) : label;
+}
+
 /// Arms go in the order of their names, so that the order of the rows leaves no trace.
 inline void sort_labels(LabelledRows& rows) {
   std::vector<std::size_t> order(rows.names.size());
@@ -49,10 +54,11 @@ inline LoadedArms read_labelled(const std::filesystem::path& path, const TableOp
   NameIndex labels;
   while (table.next_match()) {
     if (table.names_no_arm(label, true)) continue;
-    rows.labels.push_back(labels[table.arm_name(label)]);
+    const std::string_view name = without_point(table.arm_name(label));
+    rows.labels.push_back(labels[without_case(name)]);
+    if (rows.labels.back() == rows.names.size()) rows.names.emplace_back(name);
     columns.add_row(table);
   }
-  rows.names = labels.names();
   if (rows.labels.empty()) table.fail_file("no row has a label");
   if (rows.names.size() > std::max<std::size_t>(20, rows.labels.size() / 2)) {
     table.fail_file(
