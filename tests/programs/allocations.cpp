@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <iostream>
+#include <pullarm/contextual.hpp>
 #include <pullarm/pullarm.hpp>
 
 namespace {
@@ -52,6 +53,29 @@ bool agent_allocates_nothing(const P& policy) {
   return bytes == 0;
 }
 
+/// Beyond the decisions' records, which an Agent keeps too, and once it has room for its contexts.
+template <ContextualFormulaPolicy P>
+bool decisions_allocate_nothing(const P& policy) {
+  ContextualAgent agent{policy, {.arms = 3, .features = 5, .rewards = {0, 1}}};
+  Agent plain{Uniform{}, {.arms = 3}};
+  Engine engine(1);
+  std::size_t bytes[2] = {};
+  for (int round = 0; round < 600; ++round) {
+    const std::array context{1.0, engine.uniform(), engine.uniform(), 0.0, engine.uniform()};
+    const std::size_t before = allocated_bytes;
+    const Decision shown = agent.decide(context);
+    const std::size_t between = allocated_bytes;
+    const Decision other = plain.decide();
+    bytes[0] += round < 100 ? 0 : between - before;
+    bytes[1] += round < 100 ? 0 : allocated_bytes - between;
+    agent.update(shown, context[shown.arm] > 0.5 ? 1 : 0);
+    plain.update(other, 0);
+  }
+  std::cout << policy.name() << " decisions: " << bytes[0] << " bytes, and " << bytes[1]
+            << " without contexts\n";
+  return bytes[0] == bytes[1];
+}
+
 std::size_t bytes_to_simulate(std::uint64_t horizon, Delay delay = 0) {
   const std::size_t before = allocated_bytes;
   Simulator{Ucb1{}, movielens()}.run({.horizon = horizon,
@@ -65,9 +89,12 @@ std::size_t bytes_to_simulate(std::uint64_t horizon, Delay delay = 0) {
 }  // namespace
 
 int main() {
-  const bool agents[] = {agent_allocates_nothing(Auto{}), agent_allocates_nothing(Thompson{}),
+  const bool agents[] = {agent_allocates_nothing(Auto{}),
+                         agent_allocates_nothing(Thompson{}),
                          agent_allocates_nothing(Exp3{}),
-                         agent_allocates_nothing(SlidingWindow{Ucb1{}, 100U})};
+                         agent_allocates_nothing(SlidingWindow{Ucb1{}, 100U}),
+                         decisions_allocate_nothing(ContextualAuto{}),
+                         decisions_allocate_nothing(LinearThompson{})};
   const std::size_t brief = bytes_to_simulate(1000);
   const std::size_t lengthy = bytes_to_simulate(1'000'000);
   std::cout << "simulation: " << brief << " and " << lengthy << " bytes\n";
