@@ -17,6 +17,9 @@ add_printing_test(agent_verdict "^[0-9]+ more\n0\\.[5-9][0-9]* of the next")
 add_printing_test(best_arm "^[6-8][0-9][0-9][0-9][.5]* samples, or 0\\.1")
 # The gambler's ruin gives 1 / (1 + (0.04 * 0.97 / (0.03 * 0.96))^10), or 4.8%.
 add_printing_test(my_stop "^0\\.0[3-6]")
+add_printing_test(live_contexts "^0\\.95\n$")
+# A blind choice loses 0.2 a round.
+add_printing_test(my_contextual "^[0-9][0-9]?\\.[0-9]* against (19|20)[0-9]")
 add_printing_test(saved_agent "^1\n$")
 # Arm b always pays and arm a never does, so an even split earns a half.
 string(REPEAT "a,0\nb,1\nb,1\na,0\n" 500 events)

@@ -53,7 +53,8 @@ def our_timer(pullarm: Path, arguments: list[str], horizon: int, runs: int) -> C
 
 def least_of_turns(timers: list[Callable[[], float]], turns: int) -> list[float]:
     """They take turns, so that a busy spell on the machine slows them alike."""
-    return [min(own) for own in zip(*([timer() for timer in timers] for _ in range(turns)), strict=True)]
+    figures = [[timer() for timer in timers] for _ in range(turns)]
+    return [min(own) for own in zip(*figures, strict=True)]
 
 
 def examples_of(path: Path, label: str, horizon: int) -> tuple[str, int]:
@@ -122,7 +123,8 @@ def beside_wabbit(pullarm: Path, folder: Path, turns: int) -> tuple[str, str]:
             for policy in ("linucb:alpha=0.25", "contextual-auto")
         ]
         ratios.append((shares[1] / best, greedy / linucb, regcb / auto))
-        mistakes.append([name, *(f"{100 * x:.2f}" for x in (best, *shares)), f"{ratios[-1][0]:.2f}"])
+        percents = [f"{100 * share:.2f}" for share in (best, *shares)]
+        mistakes.append([name, *percents, f"{ratios[-1][0]:.2f}"])
         figures = (linucb, greedy, greedy / linucb, auto, regcb, regcb / auto)
         times.append([name, *(f"{x:.2f}" for x in figures)])
     overall = [f"{statistics.geometric_mean(own):.2f}" for own in zip(*ratios, strict=True)]

@@ -31,8 +31,10 @@ printf 'day,variant,clicks,views\n1,A,30,1000\n1,B,45,1000\n2,A,9,500\n2,B,40,15
 } >upworthy_exploratory_750_tests.csv
 printf 'user,j1,j2\nu1,-7.5,\nu2,3.25,8\nu3,1,4.5\n' >jester_1500_users.csv
 printf '1,-7.5,99\n2,3.25,8\n2,1,4.5\n' >jester-data-3_150_users.csv
-awk 'BEGIN { print "item_id,click,propensity_score"
-  for (i = 0; i < 600; ++i) print i % 2 "," (i % 7 == 0) ",0.5" }' | tee bts_men.csv >random_men.csv
+awk 'BEGIN { print "item_id,click,propensity_score,user_feature_0"
+  for (i = 0; i < 600; ++i) print i % 2 "," (i % 7 == 0) ",0.5,u" i % 3 }' | tee bts_men.csv >random_men.csv
+awk 'BEGIN { print "lettr,width,height"; for (i = 0; i < 60; ++i) print (i % 3 ? "I" : "M") "," i % 3 "," i % 7 }' >letter.csv
+"$bin/live_contexts" >/dev/null
 
 ran=0
 while read -r line; do
