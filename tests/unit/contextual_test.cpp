@@ -183,8 +183,8 @@ TEST_CASE("contextual-auto is near tuned LinUCB on a line, and near auto with us
   const Scene useless{3, 5, [](std::size_t arm, const std::vector<double>&, std::uint64_t) {
                         return 0.3 + 0.2 * static_cast<double>(arm);
                       }};
-  CHECK(regret_in(useless, ContextualAuto{}, {.horizon = 2000, .runs = 24}) <
-        1.5 * regret_in(useless, Auto{}, {.horizon = 2000, .runs = 100}));
+  CHECK(regret_in(useless, ContextualAuto{}, {.horizon = 2000, .runs = 150}) <
+        1.5 * regret_in(useless, Auto{}, {.horizon = 2000, .runs = 1000}));
 }
 
 TEST_CASE("a discount weighs old rewards less, and follows drift") {
