@@ -36,7 +36,6 @@ class LabelledArms {
   std::vector<std::string> names() const { return rows_->names; }
   std::size_t values_a_run() const { return rows().labels.size() / 12; }
   const LabelledRows& rows() const { return *rows_; }
-  bool reuses_rows() const { return reuses_; }
 
   void check_horizon(std::uint64_t horizon) const {
     if (reuses_ || horizon <= rows().labels.size()) return;

@@ -47,16 +47,15 @@ class ContextModel {
   }
 
   bool is_shared() const { return arm_features_ > 0; }
-  double discount() const { return discount_; }
   double all_pulls() const { return all_pulls_; }
   std::size_t model_of(std::size_t arm) const { return is_shared() ? 0 : arm; }
-  /// By model, and padded to whole SIMD rows.
+  /// By model.
   const double* pulls() const { return pulls_.data(); }
 
   PULLARM_COLD void grow(std::size_t arms) {
     models_ = std::max(models_, is_shared() ? 1 : arms);
     predictor_.grow(models_);
-    pulls_.resize(models_ + 8);
+    pulls_.resize(models_);
   }
 
   /// Both arrays are aligned, with room for 8 more than the arms. `variances` may be null.

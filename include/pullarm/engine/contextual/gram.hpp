@@ -1,4 +1,4 @@
-// A regression's sums, and its posterior solved from them. Only this header needs Eigen.
+// A regression's sums, and its posterior solved from them.
 #pragma once
 #pragma GCC diagnostic push
 #ifndef __clang__

@@ -40,7 +40,6 @@ class Regressions {
   std::size_t size() const { return gram_.size; }
   std::size_t models() const { return steps_.size(); }
   const Gram& gram() const { return gram_; }
-  bool keeps_sums() const { return keeps_sums_; }
   std::span<double> sums(std::size_t model) const {
     return {sums_.data() + model * gram_.length(), gram_.length()};
   }
