@@ -26,6 +26,7 @@ TEST_CASE("CSV has the documented columns and the library's figures at full prec
       {"regret_se", uniform.regret().se},
       {"regret_p50", uniform.regret().median()},
       {"regret_p99", uniform.regret().quantile(0.99)},
+      {"regret_max", uniform.regret().quantile(1)},
       {"realised_regret", uniform.realised_regret().mean},
       {"realised_regret_sd", uniform.realised_regret().sd},
       {"best_arm_share", uniform.best_arm_share().mean},

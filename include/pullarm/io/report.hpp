@@ -9,8 +9,8 @@ namespace pullarm::io {
 /// totals, with their gain over the even split.
 inline Table ranked_table(const Ranking& ranking, Result::Round round = {},
                           std::size_t most_rows = limits::cells) {
-  Table table{{"rank", "policy", "regret", "se", "sd", "p99", "best arm %", "difference", "its se",
-               "verdict"}};
+  Table table{{"rank", "policy", "regret", "se", "sd", "p99", "worst", "best arm %", "difference",
+               "its se", "verdict"}};
   const bool gains = !ranking.groups.empty();
   if (gains) table.columns.insert(table.columns.begin() + 2, {"gain %", "its se", "extra"});
   for (const Placing& placing : ranking.placings(round)) {
@@ -19,7 +19,8 @@ inline Table ranked_table(const Ranking& ranking, Result::Round round = {},
     const bool leads = placing.rank == 1;
     table.rows.push_back(
         {std::uint64_t{placing.rank}, placing.entry->label, regret.mean, regret.se, regret.sd,
-         regret.quantile(0.99), 100 * placing.entry->result.best_arm_share(round).mean,
+         regret.quantile(0.99), regret.max(),
+         100 * placing.entry->result.best_arm_share(round).mean,
          leads ? blank : placing.difference.mean, leads ? blank : placing.difference.se,
          leads ? "leader" : (placing.behind ? "behind" : "cannot be told from the leader")});
     if (!gains) continue;
@@ -118,6 +119,7 @@ inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> ro
   detail::add_metric_columns(table, asked_for);
   if (grouped) table.columns.insert(table.columns.end(), {"extra", "extra_se", "gain", "gain_se"});
   table.columns.insert(table.columns.end(), swept.begin(), swept.end());
+  table.columns.emplace_back("regret_max");
   const std::size_t rows_an_entry = (ranking.groups.size() + 1) * rounds.size();
   table.rows.resize(ranking.entries.size() * rows_an_entry);
   std::size_t place = 0;
@@ -141,6 +143,7 @@ inline Table results_table(const Ranking& ranking, std::vector<std::uint64_t> ro
           row.insert(row.end(), {gain.extra.mean, gain.extra.se, gain.mean, gain.se});
         }
         for (const std::string& name : swept) row.push_back(swept_value(*entry, name));
+        row.emplace_back(regret.max());
       }
       ++place;
     }

@@ -40,6 +40,7 @@ struct Summary {
   }
 
   double median() const { return quantile(0.5); }
+  double max() const { return *std::max_element(values.begin(), values.end()); }
 };
 
 }  // namespace pullarm
