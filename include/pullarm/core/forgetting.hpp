@@ -86,10 +86,14 @@ PULLARM_INLINE double exploration_of(const Rule& rule, [[maybe_unused]] double t
   return chance;
 }
 
-/// A pool is refreshed each time the rounds remembered have grown by an eighth.
+/// A pool is refreshed each time the rounds remembered have grown by an eighth. That visits every
+/// arm, so with no first pass to pay for the early ones, they wait for more rounds.
 template <class Rule>
-PULLARM_INLINE std::uint64_t next_pooling_round(const Rule& rule, std::uint64_t t) {
-  return t + 1 + static_cast<std::uint64_t>(time_of(rule, t) / 8);
+PULLARM_INLINE std::uint64_t next_pooling_round(const Rule& rule, std::uint64_t t,
+                                                std::size_t arms) {
+  const double time = time_of(rule, t);
+  const double head_start = StartsFromPrior<Rule> && has_pool<Rule> ? static_cast<double>(arms) : 0;
+  return t + 1 + static_cast<std::uint64_t>(math::min((time + head_start) / 8, 3 * time));
 }
 
 }  // namespace detail

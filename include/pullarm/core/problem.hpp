@@ -93,6 +93,7 @@ struct Problem {
   Goal goal{};
   std::size_t features = 0;      ///< Of a visitor.
   std::size_t arm_features = 0;  ///< Of each arm, which are new with each visitor.
+  bool horizon_recedes = false;  ///< It is the length of a memory, and the game goes on after it.
 
   std::size_t context_length() const { return features + arms * arm_features; }
 

@@ -88,11 +88,17 @@ concept DrawsScores = has_perturbed_score<Rule> || has_sampled_score<Rule>;
 template <class Rule>
 concept IndexRule = !DrawsScores<Rule> && !has_weight<Rule> && !has_round_terms<Rule>;
 
+/// A number adds up to a Real, and a struct of Reals field by field.
+template <class Part, Number Real>
+using TotalOf = std::conditional_t<std::is_convertible_v<Part, Real>, Real, Part>;
+
 /// Only its type matters: what `pool` and `round_terms` return when given the arms.
-template <Number Real, class Element>
+template <Number Lanes, class Element>
 struct ArmsArchetype {
+  using Real = Lanes;
+
   template <class F>
-  PULLARM_HOST_DEVICE Real sum(F of_arm) const {
+  PULLARM_HOST_DEVICE TotalOf<std::invoke_result_t<F, Element>, Real> sum(F of_arm) const {
     return of_arm(Element{});
   }
   template <class F>

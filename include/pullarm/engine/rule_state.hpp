@@ -294,7 +294,7 @@ class RuleState {
     } else if constexpr (has_pool<Rule>) {
       if (round_of(now) >= pooling_.chosen) [[unlikely]] {
         find_pool(order, now.t);
-        pooling_.chosen = static_cast<double>(next_pooling_round(rule_, now.t));
+        pooling_.chosen = static_cast<double>(next_pooling_round(rule_, now.t, order.size()));
         refresh_all(order);
       }
     }
@@ -305,7 +305,12 @@ class RuleState {
                                                                                std::uint64_t t) {
     const auto load = [&](std::size_t slot) {
       const Row row = order.row_in(slot);
-      return stats(order, row, sums_.load(row));
+      // Rewards that are only expected would pass for evidence that the arms are alike.
+      if constexpr (StartsFromPrior<Rule>) {
+        return sums_.load(row).template stats<Rule>(order.id_at(row), shift_);
+      } else {
+        return stats(order, row, sums_.load(row));
+      }
     };
     pool_ = pool_of(rule_, time_of(rule_, t), all_arms<PerRun>({order.size()}, load));
   }
@@ -324,7 +329,8 @@ class RuleState {
       pool_ = select_record<PerRun>(due, pool_, old);
     }
     const auto next = [&](double round) {
-      return static_cast<double>(next_pooling_round(rule_, static_cast<std::uint64_t>(round)));
+      return static_cast<double>(
+          next_pooling_round(rule_, static_cast<std::uint64_t>(round), order.size()));
     };
     auto each = lanes_of(settled);
     for (double& round : each) round = next(round);

@@ -64,21 +64,27 @@ struct AllArms {
   const typename Layout::Offer& offer;
 
   template <class F>
-  PULLARM_INLINE Real sum(F of_arm) const {
-    return reduce(of_arm, 0.0, math::Plus{});
+  PULLARM_INLINE auto sum(F of_arm) const {
+    return reduce<TotalOf<decltype(of_arm(load(0))), Real>>(of_arm, 0.0, math::Plus{});
   }
   template <class F>
   PULLARM_INLINE Real max(F of_arm) const {
-    return reduce(of_arm, -infinity, math::Larger{});
+    return reduce<Real>(of_arm, -infinity, math::Larger{});
   }
 
  private:
-  template <class F, class Combine>
-  PULLARM_INLINE Real reduce(F of_arm, double neutral, Combine combine) const {
-    Real total(neutral);
-    for (std::size_t row = 0; row < rows; ++row)
-      total = combine(offer.hide(row, Real(of_arm(load(row))), neutral), total);
-    return Real(Layout::fold(total, combine));
+  template <class Total, class F, class Combine>
+  PULLARM_INLINE Total reduce(F of_arm, double neutral, Combine combine) const {
+    auto total = filled<Total, Real>(neutral);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Total own(of_arm(load(row)));
+      total = make_record<Total, Real>([&](std::size_t i) PULLARM_INLINE_LAMBDA {
+        return combine(offer.hide(row, field<Real>(own, i), neutral), field<Real>(total, i));
+      });
+    }
+    return make_record<Total, Real>([&](std::size_t i) PULLARM_INLINE_LAMBDA {
+      return Real(Layout::fold(field<Real>(total, i), combine));
+    });
   }
 };
 

@@ -26,9 +26,7 @@ struct Sums {
     });
   }
 
-  static PULLARM_INLINE Sums zero() {
-    return make_record<Sums, Real>([](std::size_t) { return Real(0.0); });
-  }
+  static PULLARM_INLINE Sums zero() { return filled<Sums, Real>(0); }
 
   PULLARM_INLINE const Real& pulls() const { return value[0]; }
   PULLARM_INLINE const Real& sum() const { return value[1]; }

@@ -35,6 +35,11 @@ PULLARM_INLINE Record make_record(ValueOfField value_of) {
   return record;
 }
 
+template <class Record, Number Real>
+PULLARM_INLINE Record filled(double value) {
+  return make_record<Record, Real>([=](std::size_t) PULLARM_INLINE_LAMBDA { return Real(value); });
+}
+
 /// `mask ? yes : no` in each lane.
 template <Number Real, class Record>
 PULLARM_INLINE Record select_record(const Mask<Real>& mask, const Record& yes, const Record& no) {

@@ -49,7 +49,10 @@ struct ForgettingKeys {
           require_within("restart_explore", restart_explore.value_or(0.02), 0, 1);
     }
     Problem remembered = problem;
-    if (memory) remembered.horizon = std::min(*memory, problem.horizon.value_or(*memory));
+    if (memory && (!problem.horizon || *memory < *problem.horizon)) {
+      remembered.horizon = memory;
+      remembered.horizon_recedes = true;
+    }
     return {forgetting, std::move(remembered)};
   }
 };
