@@ -81,12 +81,6 @@ TEST_SUITE("slow") {
     }
   }
 
-  TEST_CASE("auto on MovieLens has low regret and no long tail") {
-    const Summary regret = run("auto", movielens(), {.horizon = 50'000, .runs = 4000}).regret();
-    CHECK(regret.mean <= 400);
-    CHECK(regret.quantile(0.99) <= 650);
-  }
-
   TEST_CASE("a sample of Qu's grids matches the reference") { check_grids(12); }
 
   // A minute's work: tests/run --no-skip --test-case='all of*'

@@ -1,12 +1,20 @@
-// The default policy: MOSS with an estimated variance. It pulls the arm with the largest mean + d,
-//   d^2 = 2 v L / pulls,   L = 0.9 max(0, ln(n / (K pulls))).
-// With a range, v = dispersion * (x - low) (high - x) at a point x between the mean and mean + d.
-// Coins have dispersion 1, and d is then close to KL-UCB's bonus; ratings have less, and d shrinks
-// to match. Without a range, v is a variance. An arm's estimate is shrunk toward that of all arms,
-// and toward the worst case in proportion to L, since a few quiet rewards may be luck.
+// The default policy. The arms share a prior, fitted to all of them, that is worth k pulls. With
+// T = pulls + k and m the mean over those, it pulls the arm with the largest m + d, where
+//   d^2 = 2 v L / T,   L = 0.85 ln(1 + n / (c K T)),
+// n is the number of rounds left, and c falls from 4 to 0.45 as the game allows more pulls an arm.
+// An arm never pulled is scored by the prior alone. The bonus has the shape of the index in
+// Lattimore (2016), "Regret Analysis of the Finite-Horizon Gittins Index Strategy for Multi-Armed
+// Bandits".
+//
+// With a range, v = dispersion * (x - low) (high - x) at a point x between m and m + d, and coins
+// have dispersion 1. Without one, v is a variance. An arm's estimate is shrunk toward that of all
+// arms, and toward the worst case in proportion to L, since a few quiet rewards may be luck.
+//
 // docs/which-policy.md says how the constants were chosen. No regret bound is claimed.
 #pragma once
 #include <pullarm/policies/bernoulli_kl.hpp>
+#include <pullarm/policies/common_prior.hpp>
+#include <pullarm/policies/pulled_arms.hpp>
 #include <pullarm/policies/used_range.hpp>
 
 namespace pullarm {
@@ -21,99 +29,129 @@ struct Auto {
     Real caution;  ///< Multiplies that variance for an arm whose reward has never varied.
   };
 
-  /// Dispersion is squares / room, where room is the sum of squares at a dispersion of 1.
+  /// Dispersion is squares / room.
   template <Number Real>
   struct Pool {
     UsedRange<Real> range;
+    detail::CommonPrior<Real> prior;
     Real worst_variance;   ///< In units of B^2 where B is known.
     Leading<Real> leader;  ///< Only where B is not known.
-    Real fair_share;       ///< n / K.
+    Real fair_share;       ///< n / (c K).
+    Real least_slack;      ///< How far x is at least from m + d, as a share of d.
     Real squares, room;    ///< What is added to an arm's own two sums.
+    Real untried;          ///< The index of every arm with no pulls.
   };
 
   struct Rule {
-    static constexpr std::uint32_t revision = 1;
+    static constexpr std::uint32_t revision = 2;
+    static constexpr bool starts_from_prior = true;
 
-    static constexpr double boldness = 0.9;
-    static constexpr double pooled_pulls = 5;  ///< The pool's weight in an arm's estimate.
-    static constexpr double prior_pulls = 5;   ///< The worst case's weight in the pool.
-    static constexpr double most_say = 30;     ///< So that the leading arm does not own the pool.
-    static constexpr double doubt = 0.6;  ///< The worst case's weight in an arm's, per unit of L.
+    static constexpr double boldness = 0.85;
+    static constexpr double worst_pulls = 5;        ///< The worst case's weight in the pool.
+    static constexpr double leisurely_pulls = 170;  ///< For each arm: neither short nor long.
     static constexpr double look_ahead = 4;  ///< With no horizon, or past it, n is this times t.
     static constexpr double likeness = 0.7;  ///< The weight of the leader's variance in an arm's.
     static constexpr double caution = 4;     ///< Where rewards come in many sizes, it may pay more.
 
-    bool bounded, scaled;
+    /// In an arm's dispersion: the pool's weight, and the worst case's for each unit of L.
+    double pooled_pulls, doubt;
+    bool bounded, scaled, horizon_recedes;
     UnitScale unit;
     double arms, horizon;  ///< A horizon of 0 means that none is known.
 
     template <class Arms>
-    PULLARM_HOST_DEVICE auto pool(double t, const Arms& all) const {
-      const auto total = [&](auto of_arm) {
-        return all.sum(
-            [&](const auto& arm) { return math::min(most_say / arm.pulls, 1.0) * of_arm(arm); });
-      };
-      const auto pulls = total([](const auto& arm) { return arm.pulls; });
-      using Real = std::remove_const_t<decltype(pulls)>;
+    PULLARM_HOST_DEVICE auto pool(double t, const Arms& every_arm) const {
+      using Real = typename Arms::Real;
+      const detail::PulledArms<Real, Arms> all{every_arm};
       const auto range = bounded ? UsedRange<Real>::of(all, unit) : UsedRange<Real>::whole(unit);
-      const Real squares = total([&](const auto& arm) { return range.squares(arm); });
-      const Real room = total([&](const auto& arm) { return own_room(arm, range); });
-      const Real worst = scaled ? Real(0.25) : overall_variance(all);
-      const Real weight = pooled_pulls / (pulls + prior_pulls);
-      return Pool<Real>{range,
-                        worst,
-                        scaled ? Leading<Real>{Real(0.0), Real(0.0)} : leader_of<Real>(all),
-                        Real((t <= horizon ? horizon : look_ahead * t) / arms),
-                        (squares + prior_pulls * worst) * weight,
-                        (room + prior_pulls * most_room()) * weight};
+      const auto sample = [&](const auto& arm) { return sample_of(arm, range); };
+      const auto totals =
+          all.sum([&](const auto& arm) { return detail::SampleTotals<Real>::of(sample(arm)); });
+      const Real worst = scaled ? Real(0.25) : totals.variance();
+      const Real weight = pooled_pulls / (totals.pulls + worst_pulls);
+      Pool<Real> pool{range,
+                      detail::CommonPrior<Real>::fit(all, sample, totals),
+                      worst,
+                      scaled ? Leading<Real>{Real(0.0), Real(0.0)} : leader_of<Real>(all),
+                      Real(fair_share(t)),
+                      Real(0.3 * leisure(t)),
+                      (totals.squares + worst_pulls * worst) * weight,
+                      (totals.room + worst_pulls * most_room()) * weight,
+                      Real(0.0)};
+      pool.untried = index_of(detail::filled<detail::ArmSample<Real>, Real>(0), pool);
+      return pool;
     }
 
     template <Number Real>
-    PULLARM_INLINE Real arm_terms(const ArmStats<Real>& arm, const Pool<Real>& pool) const {
-      const Real inverse_pulls = 1.0 / arm.pulls;
-      const Real surprise = math::log(math::max(pool.fair_share * inverse_pulls, 1.0));
-      const Real squares = pool.range.squares(arm);
-      const Real dispersion =
-          (squares + pool.squares + doubt * surprise * pool.worst_variance) /
-          (own_room(arm, pool.range) + pool.room + doubt * surprise * most_room());
-      const Real level = boldness * surprise * inverse_pulls;
+    PULLARM_INLINE Real arm_terms(const ArmStats<Real>& stats, const Pool<Real>& pool) const {
+      if constexpr (lanes<Real> == 1) {
+        if (stats.pulls == 0) return pool.untried;
+      }
+      return index_of(sample_of(stats, pool.range), pool);
+    }
+
+    template <Number Real>
+    PULLARM_INLINE Real index_of(const detail::ArmSample<Real>& arm, const Pool<Real>& pool) const {
+      const Real inverse = 1.0 / (arm.pulls + pool.prior.pulls);
+      // A compiler would fuse one product here and the other elsewhere, and so break ties.
+      const Real mean =
+          math::fma(arm.pulls, arm.mean, pool.prior.pulls * pool.prior.mean) * inverse;
+      const Real surprise = math::log(1.0 + pool.fair_share * inverse);
+      const Real level = boldness * surprise * inverse;
+      const Real squares = arm.squares + pool.squares + doubt * surprise * pool.worst_variance;
+      const Real room = arm.room + pool.room + doubt * surprise * most_room();
       if (bounded) {
-        const Real mean = pool.range.mean(arm, unit);
-        const Real unseen = math::select(squares < 1e-9, pool.range.jackpot * level, 0.0);
+        const Real unseen = math::select(arm.squares < 1e-9, pool.range.jackpot * level, 0.0);
+        // In a short game x is m + d, since low rates have a long tail above them. It moves in to
+        // where KL-UCB has it in a long one, and near the top, where one early failure would
+        // otherwise be the end of an arm.
+        const Real p = math::min(mean, 1.0);
+        const Real slack = math::max(0.5 * (p * p) * (p * p), pool.least_slack);
         // Arms that have only paid the maximum tie at 1; the last term lets them take turns.
-        return mean + bernoulli::approximate_radius(mean, dispersion * level) + unseen +
-               1e-9 * inverse_pulls;
+        return p + bernoulli::approximate_radius<Real>(p, squares * level, room, slack) + unseen +
+               1e-9 * inverse;
       }
       // Where rewards are rare, an arm that has had few would vary as the leader does if it were as
       // good, however still it has been so far.
-      const Real like = pool.leader.variance * math::select(squares < 1e-9 * pool.worst_variance,
-                                                            pool.leader.caution, 1.0);
-      const Real variance = dispersion + likeness * math::max(like - dispersion, 0.0);
-      const Real index =
-          arm.sum * inverse_pulls * pool.range.inverse_width + math::sqrt(2.0 * variance * level);
+      const Real like =
+          pool.leader.variance *
+          math::select(arm.squares < 1e-9 * pool.worst_variance, pool.leader.caution, 1.0);
+      const Real own = squares / room;
+      const Real variance = own + likeness * math::max(like - own, 0.0);
       // Until two rewards differ there is no scale, and the arms take turns.
-      return math::select(pool.worst_variance > 0.0, index, -arm.pulls);
+      return math::select(pool.worst_variance > 0.0, mean + math::sqrt(2.0 * variance * level),
+                          -arm.pulls);
+    }
+
+    PULLARM_HOST_DEVICE double whole_game(double t) const {
+      return t <= horizon ? horizon : look_ahead * t;
+    }
+
+    /// From 0, where there are few pulls for each arm, to 1.
+    PULLARM_HOST_DEVICE double leisure(double t) const {
+      return whole_game(t) / (whole_game(t) + leisurely_pulls * arms);
+    }
+
+    /// In a long game a lock-in costs far more than the pulls that would prevent it, so c is less.
+    PULLARM_HOST_DEVICE double fair_share(double t) const {
+      const double left = whole_game(t) - (t <= horizon && !horizon_recedes ? t - 1 : 0);
+      return left / arms / (4 - 3.55 * leisure(t));
     }
 
     PULLARM_HOST_DEVICE double most_room() const { return bounded ? 0.25 : 1; }
 
     template <Number Real>
-    PULLARM_HOST_DEVICE Real own_room(const ArmStats<Real>& arm,
-                                      const UsedRange<Real>& range) const {
-      if (!bounded) return math::max(arm.pulls - 1.0, 0.0);
-      const Real mean = range.mean(arm, unit);
-      return arm.pulls * mean * (1.0 - mean);
-    }
-
-    /// Where nothing is known about the rewards: the variance of all seen, each arm's weighing the
-    /// same, with the gaps between the arms included.
-    template <class Arms>
-    PULLARM_HOST_DEVICE auto overall_variance(const Arms& all) const {
-      const auto centre = all.sum([](const auto& arm) { return arm.sum / arm.pulls; }) / arms;
-      return all.sum([&](const auto& arm) {
-        const auto gap = arm.sum / arm.pulls - centre;
-        return arm.variance() + gap * gap;
-      }) / arms;
+    PULLARM_INLINE detail::ArmSample<Real> sample_of(const ArmStats<Real>& arm,
+                                                     const UsedRange<Real>& range) const {
+      const Real above_shift = arm.sum / math::max(arm.pulls, 1e-300);
+      const Real squares = math::max(arm.squares - arm.sum * above_shift, 0.0) *
+                           range.inverse_width * range.inverse_width;
+      if (!bounded) {
+        return {arm.pulls, above_shift * range.inverse_width, squares,
+                math::max(arm.pulls - 1.0, 0.0)};
+      }
+      const Real mean = range.place_of(above_shift + (arm.shift - unit.low));
+      return {arm.pulls, mean, squares, arm.pulls * mean * (1.0 - mean)};
     }
 
     template <Number Real, class Arms>
@@ -121,9 +159,9 @@ struct Auto {
       const Real best = all.max([](const auto& arm) { return arm.sum / arm.pulls; });
       const Real height = best + all.max([](const auto& arm) { return -(arm.sum / arm.pulls); });
       const auto of_leader = [&](auto of_arm) {
-        return all.max([&](const auto& arm) {
+        return math::max(0.0, all.max([&](const auto& arm) {
           return math::select(arm.sum / arm.pulls >= best, of_arm(arm), 0.0);
-        });
+        }));
       };
       return {of_leader([](const auto& arm) { return arm.variance(); }),
               of_leader([&](const auto& arm) {
@@ -135,8 +173,12 @@ struct Auto {
 
   static Rule bind(const Problem& problem) {
     const Rewards& rewards = problem.rewards;
-    return {rewards.bounded(),
+    // Dispersions are more alike than variances, since they allow for the mean.
+    return {rewards.bounded() ? 12.0 : 5.0,
+            rewards.bounded() ? 0.4 : 0.6,
+            rewards.bounded(),
             rewards.known(),
+            problem.horizon_recedes,
             {rewards.low(), rewards.known() ? rewards.span() : 1},
             static_cast<double>(problem.arms),
             static_cast<double>(problem.horizon.value_or(0))};

@@ -1,6 +1,6 @@
 // The Kullback-Leibler divergence of two coins,
-//   kl(p, q) = p ln(p / q) + (1 - p) ln((1 - p) / (1 - q)) = -entropy(p) - p ln q - (1 - p) ln(1 -
-//   q).
+//   kl(p, q) = p ln(p / q) + (1 - p) ln((1 - p) / (1 - q))
+//            = -entropy(p) - p ln q - (1 - p) ln(1 - q).
 #pragma once
 #include <pullarm/numeric/math.hpp>
 
@@ -17,14 +17,15 @@ PULLARM_INLINE Real entropy(const Real& p) {
   return -(p * floored_log(p) + (1.0 - p) * floored_log(1.0 - p));
 }
 
-/// In closed form, about the d >= 0 with kl(p, p + d) = level. It solves
-/// d^2 = 2 level v(p + reach d), where v(x) = x (1 - x). The reach is 0.4 for small d, a little
-/// bolder than the 2/3 of kl's expansion, and rises toward 1 to keep p + d under 1.
+/// In closed form, about the d >= 0 with kl(p, p + d) = level / per. It solves
+/// d^2 = 2 (level / per) v(p + reach d), where v(x) = x (1 - x). The reach is 1 - slack for small
+/// d, where kl's expansion has 2/3, and rises toward 1 to keep p + d near or under 1.
 template <Number Real>
-PULLARM_INLINE Real approximate_radius(const Real& p, const Real& level) {
+PULLARM_INLINE Real approximate_radius(const Real& p, const Real& level, const Real& per,
+                                       const Real& slack) {
   const Real room = 1.0 - p;
-  const Real reach = 1.0 - 0.6 * room / (room + level + 1e-300);
-  const Real square = math::fma(level * reach, 2.0 * reach, 1.0);
+  const Real reach = 1.0 - slack * (room * per) / (room * per + level + 1e-300);
+  const Real square = math::fma(level * reach, 2.0 * reach, per);
   const Real skew = level * reach * (room - p);
   return (skew + math::sqrt(skew * skew + 2.0 * square * level * p * room)) / square;
 }
@@ -35,7 +36,7 @@ PULLARM_INLINE Real upper_bound(const Real& p, const Real& entropy_of_p, const R
   // Newton's method in y = -ln(1 - q), where kl is convex and has no pole.
   const Real room = 1.0 - p;
   const Real target = level + entropy_of_p;
-  const Real guess = math::max(room - approximate_radius(p, level), 1e-300);
+  const Real guess = math::max(room - approximate_radius(p, level, Real(1.0), Real(0.6)), 1e-300);
   Real y = math::min(-math::log(guess), target / room);
   Mask<Real> moving = y > 0.0;
   for (int step = 0; step < 30 && math::any<Real>(moving); ++step) {

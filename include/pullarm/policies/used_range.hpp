@@ -57,13 +57,8 @@ struct UsedRange {
             math::max(math::min(jackpot_odds * steady, 1.0) - top, 0.0) / width};
   }
 
-  PULLARM_HOST_DEVICE Real mean(const ArmStats<Real>& arm, const UnitScale& unit) const {
-    return math::clamp((arm.mean_above(unit.low) - floor) * inverse_width, 0, 1);
-  }
-
-  /// About the arm's mean.
-  PULLARM_HOST_DEVICE Real squares(const ArmStats<Real>& arm) const {
-    return arm.pulls * (arm.variance() * inverse_width * inverse_width);
+  PULLARM_INLINE Real place_of(const Real& above_low) const {
+    return math::clamp((above_low - floor) * inverse_width, 0, 1);
   }
 
  private:
