@@ -26,7 +26,6 @@ std::vector<Case> standard_cases() {
   return cases;
 }
 
-/// Of these kinds of problem, only the jackpot played a part in choosing auto's constants.
 std::vector<Case> other_cases() {
   return {
       {"a rare jackpot against steady arms",
@@ -68,6 +67,17 @@ void compare(io::OutputFolder& output, const std::string& name, const std::vecto
               {{"geometric mean", "worst"}, {{mean_ratio, worst}}});
 }
 
+/// A lock-in is a run whose regret passes `limit`, several times the usual.
+void add_lock_ins(io::Table& table, const std::string& arms, const Ranking& ranking, double limit) {
+  for (const Entry& entry : ranking.entries) {
+    const Summary regret = entry.result.regret();
+    const auto locked = std::ranges::count_if(regret.values, [&](double x) { return x > limit; });
+    table.rows.push_back(
+        {arms, entry.label, regret.mean, regret.max(), static_cast<std::uint64_t>(limit),
+         100 * static_cast<double>(locked) / static_cast<double>(regret.values.size())});
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -77,8 +87,16 @@ int main(int argc, char** argv) {
     compare(output, "other", other_cases(), runs);
     const Study study =
         study_of(movielens(), {"auto", "qu-ucb-tuned", "qu-wa-aoucb", "moss", "imed"});
-    const Ranking ranking = study.run({.horizon = 50'000, .runs = runs * 4000 / 1024});
+    const std::size_t many = std::max<std::size_t>(2, runs * 10'000 / 1024);
+    const Ranking ranking = study.run({.horizon = 50'000, .runs = many});
     output.show("movielens", "MovieLens, 50,000 rounds", io::ranked_table(ranking));
+
+    const BernoulliArms coins{0.1, 0.05, 0.05, 0.05, 0.02, 0.02, 0.02, 0.01, 0.01, 0.01};
+    io::Table lock_ins{{"arms", "policy", "regret", "worst", "limit", "% of runs above it"}};
+    add_lock_ins(lock_ins, "MovieLens", ranking, 3000);
+    add_lock_ins(lock_ins, "ten coins",
+                 study_of(coins, {"auto", "thompson"}).run({.horizon = 20'000, .runs = many}), 500);
+    output.show("lock_ins", "Runs that lock on to a wrong arm", lock_ins);
   };
   return example::run(argc, argv, "auto against the standard policies", {{"--runs", "Runs", &runs}},
                       experiment);

@@ -145,31 +145,62 @@ def multinomial_thompson(t: int, horizon: int, table: Array) -> int:
 
 
 @jit
-def auto_score(table: Array, arm: int, horizon: int) -> float:
-    pulls, p = table[PULLS, arm], table[MEAN, arm]
-    surprise = math.log(max(1.0, horizon / table.shape[1] / pulls))
-    squares = table[SQUARES, arm] - pulls * p * p + table[NOTES, 0] + 0.15 * surprise
-    room = pulls * p * (1 - p) + table[NOTES, 1] + 0.15 * surprise
-    level = 0.9 * squares / room * surprise / pulls
-    reach = 1 - 0.6 * (1 - p) / (1 - p + level + 1e-300)
+def auto_score(table: Array, arm: int) -> float:
+    pool_squares, pool_room, prior_pulls, prior_mean, fair_share, least_slack = table[NOTES, 2:8]
+    pulls, own = table[PULLS, arm], table[MEAN, arm]
+    weight = pulls + prior_pulls
+    p = min(1.0, (pulls * own + prior_pulls * prior_mean) / weight)
+    surprise = math.log(1 + fair_share / weight)
+    squares = table[SQUARES, arm] - pulls * own * own + pool_squares + 0.1 * surprise
+    room = pulls * own * (1 - own) + pool_room + 0.1 * surprise
+    level = 0.85 * squares / room * surprise / weight
+    reach = 1 - max(0.5 * p**4, least_slack) * (1 - p) / (1 - p + level + 1e-300)
     square, skew = 1 + 2 * level * reach * reach, level * reach * (1 - 2 * p)
-    return float(p + (skew + math.sqrt(skew * skew + 2 * square * level * p * (1 - p))) / square)
+    radius = (skew + math.sqrt(skew * skew + 2 * square * level * p * (1 - p))) / square
+    return float(p + radius + 1e-9 / weight)
+
+
+@jit
+def auto_prior(pulls: Array, means: Array, squares: Array, say: Array) -> tuple[float, float]:
+    """What the prior is worth in pulls, and its mean."""
+    if len(pulls) < 2:
+        return 1e-3, float(means.sum())
+    variance = means.var() + (squares / pulls).mean()
+    if variance < 1e-14:
+        return 1e-3, float(means[0])
+    within, freedom = (say * squares).sum() + 1.8 * variance, (say * (pulls - 1)).sum() + 3
+    start = min(means.var() * freedom / within, 1e3)
+    w = 1 / (start + 1 / pulls)
+    centre = (w * means).sum() / w.sum()
+    gaps = (means - centre) ** 2
+    noise = (within + (w * gaps).sum()) / (freedom + len(pulls) - 1)
+    unspent = max(1 - (w * w).sum() / w.sum() ** 2, 1e-3)
+    information = (w * w).sum() * unspent
+    step = ((w * w * gaps).sum() / noise - w.sum() * unspent) / information
+    ratio = max(start + step, 0.0) + math.sqrt(2 / information)
+    lead = (gaps * (means > centre) / noise - 1 / pulls).max() / (1 + math.log(len(pulls)) / 4)
+    return max(1 / max(ratio, lead), 1e-3), centre + 1.3 * math.sqrt(noise / w.sum())
 
 
 def auto(t: int, horizon: int, table: Array) -> int:
-    """Its notes are the pool's two sums, the round of the next pooling, and the last arm."""
-    if t >= table[NOTES, 2]:
-        say, p = np.minimum(table[PULLS], 30.0), table[MEAN]
-        weight = 5 / (say.sum() + 5)
-        table[NOTES, 0] = ((say * (table[SQUARES] / table[PULLS] - p * p)).sum() + 1.25) * weight
-        table[NOTES, 1] = ((say * p * (1 - p)).sum() + 1.25) * weight
-        table[NOTES, 2] = t + 1 + t // 8
-        for arm in range(table.shape[1]):
-            table[SCRATCH, arm] = auto_score(table, arm, horizon)
+    """Its notes are the last arm, the round of the next pooling, and the pool."""
+    arms, notes = table.shape[1], table[NOTES]
+    if t >= notes[1]:
+        tried = table[PULLS] > 0
+        pulls, p = table[PULLS][tried], table[MEAN][tried]
+        squares, say = table[SQUARES][tried] - pulls * p * p, np.minimum(30 / pulls, 1.0)
+        weight, leisure = 12 / ((say * pulls).sum() + 5), horizon / (horizon + 170 * arms)
+        notes[1] = t + 1 + min((t + arms) // 8, 3 * t)
+        notes[2] = ((say * squares).sum() + 1.25) * weight
+        notes[3] = ((say * pulls * p * (1 - p)).sum() + 1.25) * weight
+        notes[4], notes[5] = auto_prior(pulls, p, squares, say)
+        notes[6], notes[7] = (horizon - t + 1) / arms / (4 - 3.55 * leisure), 0.3 * leisure
+        for arm in range(arms):
+            table[SCRATCH, arm] = auto_score(table, arm)
     else:
-        table[SCRATCH, int(table[NOTES, 3])] = auto_score(table, int(table[NOTES, 3]), horizon)
-    table[NOTES, 3] = largest(table[SCRATCH])
-    return int(table[NOTES, 3])
+        table[SCRATCH, int(notes[0])] = auto_score(table, int(notes[0]))
+    notes[0] = largest(table[SCRATCH])
+    return int(notes[0])
 
 
 def nothing(reward: float, chance: float, arms: int, horizon: int) -> float:
@@ -190,7 +221,7 @@ def implicit_loss(reward: float, chance: float, arms: int, horizon: int) -> floa
 
 # Each policy's choice, what a reward adds to its total, and whether it tries each arm first.
 POLICIES: dict[str, tuple[Choose, Estimate, bool]] = {
-    "auto": (auto, nothing, True),
+    "auto": (auto, nothing, False),
     "pi-ucb": (by_index(ucb, 4), nothing, True),
     "ucb-tuned": (by_index(ucb_tuned), nothing, True),
     "ucb-v": (by_index(ucb_v, 1.2), nothing, True),

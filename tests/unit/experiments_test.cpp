@@ -224,7 +224,9 @@ EXPERIMENT("late_feedback") {
 }
 
 EXPERIMENT("which_policy") {
-  check_ranking(table("which_policy/movielens", 5), 2, 15);
+  check_ranking(table("which_policy/movielens", 5), 2, 39);
+  for (const Record& row : table("which_policy/lock_ins", 7))
+    CHECK((row.number("worst") > row.number("limit")) == (row.number("% of runs above it") > 0));
   double logs = 0;
   for (const Record& row : table("which_policy/standard", 39)) {
     CHECK(row.number("ratio") == Approx(row.number("auto") / row.number("its regret")));
