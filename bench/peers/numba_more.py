@@ -164,12 +164,12 @@ def auto_score(table: Array, arm: int) -> float:
 def auto_prior(pulls: Array, means: Array, squares: Array, say: Array) -> tuple[float, float]:
     """What the prior is worth in pulls, and its mean."""
     if len(pulls) < 2:
-        return 1e-3, float(means.sum())
+        return 1e-24, float(means.sum())
     variance = means.var() + (squares / pulls).mean()
     if variance < 1e-14:
-        return 1e-3, float(means[0])
+        return 1e-24, float(means[0])
     within, freedom = (say * squares).sum() + 1.8 * variance, (say * (pulls - 1)).sum() + 3
-    start = min(means.var() * freedom / within, 1e3)
+    start = means.var() * freedom / within
     w = 1 / (start + 1 / pulls)
     centre = (w * means).sum() / w.sum()
     gaps = (means - centre) ** 2
@@ -179,7 +179,7 @@ def auto_prior(pulls: Array, means: Array, squares: Array, say: Array) -> tuple[
     step = ((w * w * gaps).sum() / noise - w.sum() * unspent) / information
     ratio = max(start + step, 0.0) + math.sqrt(2 / information)
     lead = (gaps * (means > centre) / noise - 1 / pulls).max() / (1 + math.log(len(pulls)) / 4)
-    return max(1 / max(ratio, lead), 1e-3), centre + 1.3 * math.sqrt(noise / w.sum())
+    return min(0.25 / noise, 1) / max(ratio, lead), centre + 1.3 * math.sqrt(noise / w.sum())
 
 
 def auto(t: int, horizon: int, table: Array) -> int:
@@ -193,8 +193,11 @@ def auto(t: int, horizon: int, table: Array) -> int:
         notes[1] = t + 1 + min((t + arms) // 8, 3 * t)
         notes[2] = ((say * squares).sum() + 1.25) * weight
         notes[3] = ((say * pulls * p * (1 - p)).sum() + 1.25) * weight
-        notes[4], notes[5] = auto_prior(pulls, p, squares, say)
-        notes[6], notes[7] = (horizon - t + 1) / arms / (4 - 3.55 * leisure), 0.3 * leisure
+        worth, notes[5] = auto_prior(pulls, p, squares, say)
+        notes[4] = min(worth, 2 + horizon / arms / 40)
+        notes[6] = (horizon - t + 1) / arms / (4 - 3.55 * leisure)
+        top = (table[MEAN] * table[PULLS] / (table[PULLS] + 1)).max()
+        notes[7] = leisure * max(0.6 * top**4, 0.3)
         for arm in range(arms):
             table[SCRATCH, arm] = auto_score(table, arm)
     else:

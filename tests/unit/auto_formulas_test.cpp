@@ -51,7 +51,7 @@ struct Tried {
   }
 };
 
-detail::CommonPrior<double> prior_of(const Tried& all) {
+detail::CommonPrior<double> prior_of(const Tried& all, bool bounded) {
   const double squares = all.squares() + 3 * 0.6 * all.variance();
   const double freedom = all.total([](const Moments& arm) { return arm.say() * (arm.pulls - 1); });
   const double start = all.between() / (squares / (freedom + 3));
@@ -72,7 +72,8 @@ detail::CommonPrior<double> prior_of(const Tried& all) {
     const double shown = std::pow(std::max(arm.mean - centre, 0.0), 2) / noise - 1 / arm.pulls;
     ratio = std::max(ratio, shown / (1 + std::log(all.count()) / 4));
   }
-  return {1 / ratio, centre + 1.3 * std::sqrt(noise / weight)};
+  return {(bounded ? std::min(noise, 0.25) : noise) / (ratio * noise),
+          centre + 1.3 * std::sqrt(noise / weight)};
 }
 
 /// The first arm's index, in a game of `whole` rounds with `left` to go.
@@ -81,11 +82,12 @@ double auto_index(const Samples& rewards, bool bounded, double whole, double lef
     return bounded ? arm.pulls * arm.mean * (1 - arm.mean) : std::max(arm.pulls - 1, 0.0);
   };
   const Tried all(rewards);
-  const auto prior = prior_of(all);
+  const auto arms = static_cast<double>(rewards.size());
+  auto prior = prior_of(all, bounded);
+  prior.pulls = std::min(prior.pulls, 2 + whole / (40 * arms));
   const Moments arm = moments_of(rewards[0]);
   const double pulls = arm.pulls + prior.pulls;
   const double mean = (arm.pulls * arm.mean + prior.pulls * prior.mean) / pulls;
-  const auto arms = static_cast<double>(rewards.size());
   const double leisure = whole / (whole + 170 * arms);
   const double surprise = std::log1p(left / ((4 - 3.55 * leisure) * arms * pulls));
 
@@ -97,14 +99,16 @@ double auto_index(const Samples& rewards, bool bounded, double whole, double lef
   const double room = all.total([&](const Moments& each) { return each.say() * room_of(each); });
   const double dispersion = (arm.squares + lent * (all.squares() + 5 * worst) + doubt * worst) /
                             (room_of(arm) + lent * (room + 5 * most_room) + doubt * most_room);
-  const double level = 0.85 * dispersion * surprise / pulls;
+  const double level = (bounded ? 0.85 : 1.15) * dispersion * surprise / pulls;
   if (!bounded) {
     const Moments leader = *std::ranges::max_element(all.arms, {}, &Moments::mean);
     const double like = leader.squares / leader.pulls * (arm.squares == 0 ? 4 : 1);
     return mean + std::sqrt(2 * level * std::max(1.0, 0.3 + 0.7 * like / dispersion));
   }
   // d^2 = 2 level x (1 - x) at x = mean + reach d, by bisection.
-  const double slack = std::max(std::pow(mean, 4) / 2, 0.3 * leisure);
+  double slack = std::max(std::pow(mean, 4) / 2, 0.3 * leisure);
+  for (const Moments& each : all.arms)
+    slack = std::max(slack, 0.6 * leisure * std::pow(each.mean * each.pulls / (each.pulls + 1), 4));
   const double reach = 1 - slack * (1 - mean) / (1 - mean + level);
   double low = 0, high = 1;
   for (int step = 0; step < 60; ++step) {
@@ -219,7 +223,7 @@ TEST_CASE("auto's prior finds the arms' centre, and is never tighter than their 
       } while (own.size() < 30 &&
                (!follows_luck || 2 * hits + 2 > static_cast<double>(own.size())));
     }
-    const auto prior = pool_of(Auto::bind({4000, {}, {0, 1}}), rewards, 1e5).prior;
+    const auto prior = pool_of(Auto::bind({4000, {}, {0, 1}}), rewards, 1e7).prior;
     INFO(follows_luck);
     CHECK(prior.pulls < true_pulls);
     CHECK(prior.pulls > true_pulls / 10);

@@ -1,5 +1,4 @@
 // What auto gains by letting the arms teach each other, and what it must not lose by it.
-#include <pullarm/io/arms_spec.hpp>
 #include <pullarm/pullarm.hpp>
 #include <set>
 
@@ -51,6 +50,11 @@ TEST_SUITE("slow") {
     CHECK(run("auto", BernoulliArms(rates), options).regret().mean <
           run("imed", BernoulliArms(rates), options).regret().mean);
 
+    // Pulling each of these once, and then the best, would lose 80.
+    rates.assign(200, 0.5);
+    rates[0] = 0.9;
+    CHECK(run("auto", BernoulliArms(rates), {.horizon = 5000, .runs = 200}).regret().mean < 500);
+
     std::vector<GaussianArms::Arm> heavy;
     for (int rank = 1; rank <= 500; ++rank) heavy.push_back({3 / std::sqrt(rank), 1});
     CHECK(run("auto", GaussianArms(heavy), {.horizon = 20'000, .runs = 64}).best_arm_share().mean >
@@ -71,6 +75,14 @@ TEST_SUITE("slow") {
         CHECK(gap.mean < -2 * gap.se);
       }
     }
+  }
+}
+
+TEST_CASE("auto pulls each arm about once where their gaps dwarf the noise") {
+  for (const double sd : {0.01, 1e-6}) {
+    const GaussianArms arms{{0, sd}, {1, sd}, {2, sd}, {3, sd}};
+    for (const char* policy : {"auto", "auto:discount=0.9999"})
+      CHECK(run(policy, arms, {.horizon = 5000, .runs = 64}).regret().max() <= 12);
   }
 }
 

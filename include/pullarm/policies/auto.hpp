@@ -46,13 +46,13 @@ struct Auto {
     static constexpr std::uint32_t revision = 2;
     static constexpr bool starts_from_prior = true;
 
-    static constexpr double boldness = 0.85;
     static constexpr double worst_pulls = 5;        ///< The worst case's weight in the pool.
     static constexpr double leisurely_pulls = 170;  ///< For each arm: neither short nor long.
     static constexpr double look_ahead = 4;  ///< With no horizon, or past it, n is this times t.
     static constexpr double likeness = 0.7;  ///< The weight of the leader's variance in an arm's.
     static constexpr double caution = 4;     ///< Where rewards come in many sizes, it may pay more.
 
+    double boldness;  ///< The factor in L, which is larger where even the scale must be learnt.
     /// In an arm's dispersion: the pool's weight, and the worst case's for each unit of L.
     double pooled_pulls, doubt;
     bool bounded, scaled, horizon_recedes;
@@ -69,15 +69,17 @@ struct Auto {
           all.sum([&](const auto& arm) { return detail::SampleTotals<Real>::of(sample(arm)); });
       const Real worst = scaled ? Real(0.25) : totals.variance();
       const Real weight = pooled_pulls / (totals.pulls + worst_pulls);
-      Pool<Real> pool{range,
-                      detail::CommonPrior<Real>::fit(all, sample, totals),
-                      worst,
-                      scaled ? Leading<Real>{Real(0.0), Real(0.0)} : leader_of<Real>(all),
-                      Real(fair_share(t)),
-                      Real(0.3 * leisure(t)),
-                      (totals.squares + worst_pulls * worst) * weight,
-                      (totals.room + worst_pulls * most_room()) * weight,
-                      Real(0.0)};
+      Pool<Real> pool{
+          range,
+          detail::CommonPrior<Real>::fit(all, sample, totals, scaled ? 0.25 : double{infinity},
+                                         most_prior_pulls(t)),
+          worst,
+          scaled ? Leading<Real>{Real(0.0), Real(0.0)} : leader_of<Real>(all),
+          Real(fair_share(t)),
+          leisure(t) * slack_at_leisure<Real>(all, sample),
+          (totals.squares + worst_pulls * worst) * weight,
+          (totals.room + worst_pulls * most_room()) * weight,
+          Real(0.0)};
       pool.untried = index_of(detail::filled<detail::ArmSample<Real>, Real>(0), pool);
       return pool;
     }
@@ -102,9 +104,6 @@ struct Auto {
       const Real room = arm.room + pool.room + doubt * surprise * most_room();
       if (bounded) {
         const Real unseen = math::select(arm.squares < 1e-9, pool.range.jackpot * level, 0.0);
-        // In a short game x is m + d, since low rates have a long tail above them. It moves in to
-        // where KL-UCB has it in a long one, and near the top, where one early failure would
-        // otherwise be the end of an arm.
         const Real p = math::min(mean, 1.0);
         const Real slack = math::max(0.5 * (p * p) * (p * p), pool.least_slack);
         // Arms that have only paid the maximum tie at 1; the last term lets them take turns.
@@ -130,6 +129,23 @@ struct Auto {
     /// From 0, where there are few pulls for each arm, to 1.
     PULLARM_HOST_DEVICE double leisure(double t) const {
       return whole_game(t) / (whole_game(t) + leisurely_pulls * arms);
+    }
+
+    /// Among many arms alike, a stronger prior keeps each lucky one too long to find an exception.
+    PULLARM_HOST_DEVICE double most_prior_pulls(double t) const {
+      return 2 + whole_game(t) / arms / 40;
+    }
+
+    /// In a short game x is m + d, since low rates have a long tail above them. It moves in to
+    /// where KL-UCB has it in a long one, and further if the arms to beat are near the top, where
+    /// one early failure would otherwise be the end of an arm.
+    template <Number Real, class Arms, class SampleOf>
+    PULLARM_HOST_DEVICE static Real slack_at_leisure(const Arms& all, SampleOf sample) {
+      const auto shown = [&](const auto& arm) {
+        return sample(arm).mean * arm.pulls / (arm.pulls + 1.0);
+      };
+      const Real top = math::clamp(all.max(shown), 0, 1);
+      return math::max(0.6 * (top * top) * (top * top), 0.3);
     }
 
     /// In a long game a lock-in costs far more than the pulls that would prevent it, so c is less.
@@ -174,7 +190,8 @@ struct Auto {
   static Rule bind(const Problem& problem) {
     const Rewards& rewards = problem.rewards;
     // Dispersions are more alike than variances, since they allow for the mean.
-    return {rewards.bounded() ? 12.0 : 5.0,
+    return {rewards.known() ? 0.85 : 1.15,
+            rewards.bounded() ? 12.0 : 5.0,
             rewards.bounded() ? 0.4 : 0.6,
             rewards.bounded(),
             rewards.known(),

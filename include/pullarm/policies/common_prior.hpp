@@ -50,7 +50,7 @@ struct SampleTotals {
 
 template <Number Real>
 struct CommonPrior {
-  static constexpr double least_pulls = 1e-3;
+  static constexpr double least_pulls = 1e-24;
   /// Until arms are pulled again, this share of the variance passes for noise, with this weight.
   static constexpr double noise_share = 0.6, noise_weight = 3;
   static constexpr double optimism = 1.3;
@@ -58,10 +58,12 @@ struct CommonPrior {
   Real pulls, mean;
 
   /// The ratio is taken a standard error too high and the centre `optimism` of them, since a prior
-  /// that is too tight or too low would leave the best arm untried.
+  /// that is too tight or too low would leave the best arm untried. Where a pull is known to have
+  /// less noise than is found, the same law is worth fewer pulls.
   template <class Arms, class SampleOf>
   PULLARM_HOST_DEVICE static CommonPrior fit(const Arms& all, SampleOf sample_of,
-                                             const SampleTotals<Real>& totals) {
+                                             const SampleTotals<Real>& totals, double most_noise,
+                                             double most_pulls) {
     const Mask<Real> known = (totals.variance() > 0.0) && (totals.arms > 1.0);
     const Real squares =
         math::select(known, totals.squares + noise_weight * noise_share * totals.variance(), 1.0);
@@ -82,8 +84,8 @@ struct CommonPrior {
     const Real step = (sums.twice.squares_about(rise) / noise - weight * unspent) / information;
     const Real ratio = math::max(start + step, 0.0) + math::sqrt(2.0 / information);
     const Real needed = ratio_for_leader(all, sample_of, origin + rise, noise, totals.arms);
-    const Real worth = math::select(known, 1.0 / math::max(ratio, needed), 0.0);
-    return {math::max(worth, Real(least_pulls)),
+    const Real worth = math::min(most_noise / noise, 1.0) / math::max(ratio, needed);
+    return {math::clamp(math::select(known, worth, 0.0), least_pulls, most_pulls),
             origin + math::select(known, rise + optimism * math::sqrt(noise / weight), 0.0)};
   }
 
