@@ -10,8 +10,8 @@ void add_cautions(ChosenArms& chosen, std::uint64_t horizon,
   const std::uint64_t longest = longest_run(chosen, horizon);
   if (!chosen.grouped() && longest < 2 * arms) {
     chosen.notes.push_back(
-        fmt::format("A horizon of {} is under two pulls for each of {} arms, so no policy has time "
-                    "to learn much.",
+        fmt::format("A horizon of {} is under two pulls for each of {} arms, so no policy can "
+                    "look closely at them all.",
                     longest, arms));
   }
   if (std::all_of(ways.begin(), ways.end(), [&](const DeliveryCell& way) {
