@@ -69,7 +69,7 @@ TEST_SUITE("slow") {
     for (const auto& [arms, horizon] : cases) {
       for (const std::uint64_t batch : {std::uint64_t{1}, horizon / 30}) {
         const RunOptions options{.horizon = horizon, .runs = 64, .batch = batch};
-        INFO(arms.size(), " arms, in batches of ", batch);
+        INFO(options.horizon, " rounds, in batches of ", batch);
         const Summary gap =
             paired_difference(run("auto", arms, options), run("epsilon-greedy", arms, options));
         CHECK(gap.mean < -2 * gap.se);
