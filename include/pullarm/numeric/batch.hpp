@@ -86,6 +86,19 @@ struct NumberOps<Batch> {
     return xsimd::select(mask, yes.raw, no.raw);
   }
   static PULLARM_INLINE bool any(const Mask& mask) { return xsimd::any(mask); }
+  static PULLARM_INLINE std::size_t first_lane(const Mask& mask) {
+#if XSIMD_WITH_AVX512F
+    const auto bits = static_cast<unsigned>(mask.data);
+#elif XSIMD_WITH_AVX
+    const auto bits = static_cast<unsigned>(_mm256_movemask_pd(mask));
+#else
+    double each[lanes];
+    store(each, select(mask, Batch(1.0), Batch(0.0)));
+    unsigned bits = 0;
+    for (std::size_t lane = 0; lane < lanes; ++lane) bits |= each[lane] > 0 ? 1U << lane : 0U;
+#endif
+    return static_cast<std::size_t>(__builtin_ctz(bits | 1U << lanes));
+  }
   static PULLARM_INLINE Batch min(const Batch& a, const Batch& b) {
     return xsimd::min(a.raw, b.raw);
   }

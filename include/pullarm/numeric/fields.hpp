@@ -26,18 +26,45 @@ PULLARM_INLINE void set_field(Record& record, std::size_t index, const Real& val
 }
 
 template <class Record, Number Real, class ValueOfField>
-PULLARM_INLINE Record make_record(ValueOfField value_of) {
+PULLARM_INLINE Record make_record([[maybe_unused]] ValueOfField value_of) {
   Record record;
   constexpr std::size_t fields = field_count<Record, Real>;
-  PULLARM_UNROLL(16)
-  for (std::size_t index = 0; index != fields; ++index)
-    set_field<Record, Real>(record, index, value_of(index));
+  if constexpr (fields != 0) {
+    PULLARM_UNROLL(16)
+    for (std::size_t index = 0; index != fields; ++index)
+      set_field<Record, Real>(record, index, value_of(index));
+  }
   return record;
 }
 
 template <class Record, Number Real>
 PULLARM_INLINE Record filled(double value) {
   return make_record<Record, Real>([=](std::size_t) PULLARM_INLINE_LAMBDA { return Real(value); });
+}
+
+/// The same record over another number type, from one over double.
+template <class Record, Number Real, class OfOneLane>
+PULLARM_INLINE Record in_every_lane(const OfOneLane& record) {
+  return make_record<Record, Real>(
+      [&](std::size_t index) PULLARM_INLINE_LAMBDA { return Real(field<double>(record, index)); });
+}
+
+/// The same with of_lane(lane) in each lane.
+template <class Record, Number Real, class OfLane>
+PULLARM_HOST_INLINE Record gathered(OfLane of_lane) {
+  return make_record<Record, Real>([&](std::size_t index) PULLARM_INLINE_LAMBDA {
+    return NumberOps<Real>::generate(
+        [&](std::size_t lane) { return field<double>(of_lane(lane), index); });
+  });
+}
+
+/// In every lane.
+template <Number Real, class Record>
+PULLARM_INLINE bool same_fields(const Record& a, const Record& b) {
+  Mask<Real> differ(false);
+  for (std::size_t index = 0; index != field_count<Record, Real>; ++index)
+    differ = differ || (field<Real>(a, index) != field<Real>(b, index));
+  return !math::any<Real>(differ);
 }
 
 /// `mask ? yes : no` in each lane.
@@ -53,6 +80,19 @@ PULLARM_INLINE std::array<double, lanes<Real>> lanes_of(const Real& value) {
   std::array<double, lanes<Real>> values;
   NumberOps<Real>::store(values.data(), value);
   return values;
+}
+
+/// Combines the lanes into one value.
+template <Number Real, class Combine>
+PULLARM_HOST_INLINE double fold_lanes(const Real& values, Combine combine) {
+  auto each = lanes_of(values);
+  PULLARM_UNROLL(4)
+  for (std::size_t half = lanes<Real> / 2; half > 0; half /= 2) {
+    PULLARM_UNROLL(4)
+    for (std::size_t lane = 0; lane < half; ++lane)
+      each[lane] = combine(each[lane], each[lane + half]);
+  }
+  return each[0];
 }
 
 template <class Real, std::size_t Field>

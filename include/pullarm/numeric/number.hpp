@@ -71,6 +71,8 @@ struct NumberOps<double> {
 
   static PULLARM_INLINE double select(bool mask, double yes, double no) { return mask ? yes : no; }
   static PULLARM_INLINE bool any(bool mask) { return mask; }
+  /// In which the mask holds, or `lanes` if in none.
+  static PULLARM_INLINE std::size_t first_lane(bool mask) { return mask ? 0 : 1; }
   static PULLARM_INLINE double min(double a, double b) { return a < b ? a : b; }
   static PULLARM_INLINE double max(double a, double b) { return a > b ? a : b; }
   static PULLARM_INLINE double fma(double a, double b, double c) { return a * b + c; }
@@ -91,6 +93,7 @@ struct NumberOps<double> {
   }
   static PULLARM_INLINE double load(const double* from) { return *from; }
   static PULLARM_INLINE void store(double* to, double value) { *to = value; }
+  static PULLARM_INLINE double load_whole(const std::uint32_t* from) { return *from; }
   static PULLARM_INLINE void store_whole(std::uint32_t* to, double value) {
     *to = static_cast<std::uint32_t>(value);
   }
