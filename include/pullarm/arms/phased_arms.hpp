@@ -37,40 +37,53 @@ class PhasedArms {
   Rewards rewards() const { return rewards_; }
   std::vector<std::string> names() const { return names_of(phases_[0].arms); }
 
-  double mean(std::size_t arm, std::uint64_t t) const {
-    const auto [from, to, progress] = locate(t);
-    return progress == 0 ? from.mean(arm) : std::lerp(from.mean(arm), to.mean(arm), progress);
-  }
-
-  /// Between phases, bounded arms mix the two distributions, so a coin stays a coin. Unbounded arms
-  /// blend two rewards made from the same draws, so a Gaussian stays a Gaussian.
-  double pull(std::size_t arm, std::uint64_t t, Engine& engine) const {
-    const auto [from, to, progress] = locate(t);
-    if (progress == 0) return pullarm::pull(from, arm, engine);
-    if (rewards_.bounded())
-      return pullarm::pull(engine.uniform() < progress ? to : from, arm, engine);
-    Engine same = engine;
-    return std::lerp(pullarm::pull(from, arm, engine), pullarm::pull(to, arm, same), progress);
-  }
-
- private:
-  struct Place {
-    const A& from;
-    const A& to;
+  /// The arms in one round.
+  struct Moment {
+    const A* from;
+    const A* to;
     double progress;
+    bool bounded;
+
+    bool is_like(const Moment& other) const {
+      return from == other.from && progress == other.progress;
+    }
+
+    double mean(std::size_t arm) const {
+      return progress == 0 ? from->mean(arm) : blend(from->mean(arm), to->mean(arm));
+    }
+
+    /// Between phases, bounded arms mix the two distributions, so a coin stays a coin. Unbounded
+    /// arms blend two rewards made from the same draws, so a Gaussian stays a Gaussian.
+    PULLARM_HOST_INLINE double pull(std::size_t arm, Engine& engine) const {
+      if (progress == 0) return pullarm::pull(*from, arm, engine);
+      // An index, since a branch here would be a coin toss.
+      if (bounded)
+        return pullarm::pull(*std::array{from, to}[engine.uniform() < progress], arm, engine);
+      Engine same = engine;
+      return blend(pullarm::pull(*from, arm, engine), pullarm::pull(*to, arm, same));
+    }
+
+    double blend(double start, double end) const { return start + progress * (end - start); }
   };
 
-  Place locate(std::uint64_t t) const {
+  Moment in_round(std::uint64_t t) const {
     const auto next = std::upper_bound(
         phases_.begin() + 1, phases_.end(), t,
         [](std::uint64_t round, const Phase<A>& phase) { return round < phase.round; });
     const Phase<A>& current = *(next - 1);
-    if (How == Change::abrupt || next == phases_.end()) return {current.arms, current.arms, 0};
+    if (How == Change::abrupt || next == phases_.end()) return {&current.arms, nullptr, 0, false};
     return {
-        current.arms, next->arms,
-        static_cast<double>(t - current.round) / static_cast<double>(next->round - current.round)};
+        &current.arms, &next->arms,
+        static_cast<double>(t - current.round) / static_cast<double>(next->round - current.round),
+        rewards_.bounded()};
   }
 
+  double mean(std::size_t arm, std::uint64_t t) const { return in_round(t).mean(arm); }
+  double pull(std::size_t arm, std::uint64_t t, Engine& engine) const {
+    return in_round(t).pull(arm, engine);
+  }
+
+ private:
   static Rewards covering(const Rewards& a, const Rewards& b) {
     if (a == b) return a;
     if (!a.known() || !b.known()) return {};

@@ -15,15 +15,21 @@ class Engine {
                                       std::uint64_t index = 0)
       : stream_(Stream<double>::at(seed, run, purpose, arm, index)) {}
 
+  /// For a stream whose first block has been worked out already, in SIMD lanes with others.
+  Engine(const Stream<double>& stream, std::uint64_t first, std::uint64_t second)
+      : stream_(stream), ready_(2), first_(first), second_(second) {}
+
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
 
   PULLARM_HOST_DEVICE result_type operator()() {
-    const std::uint64_t drawn = drawn_++;
-    if (drawn % 2 == 1) return spare_;
-    const auto [w0, w1, w2, w3] = stream_.words(drawn / 2);
-    spare_ = Stream<double>::join(w2, w3);
-    return Stream<double>::join(w0, w1);
+    if (drawn_ == ready_) {
+      const auto [w0, w1, w2, w3] = stream_.words(drawn_ / 2);
+      first_ = Stream<double>::join(w0, w1);
+      second_ = Stream<double>::join(w2, w3);
+      ready_ += 2;
+    }
+    return drawn_++ % 2 == 0 ? first_ : second_;
   }
 
   /// Uniform on the open interval (0, 1).
@@ -44,8 +50,8 @@ class Engine {
 
  private:
   Stream<double> stream_;
-  std::uint64_t drawn_ = 0;
-  std::uint64_t spare_ = 0;
+  std::uint64_t drawn_ = 0, ready_ = 0;
+  std::uint64_t first_ = 0, second_ = 0;
 };
 
 }  // namespace pullarm

@@ -42,7 +42,8 @@ struct RunTotals {
   double error = 0, simple_regret = 0, unfinished = 0;
 
   /// Means that are equal on paper can differ by a rounding.
-  static PULLARM_INLINE bool tied(double mean, double best) {
+  template <Number Real>
+  static PULLARM_INLINE Mask<Real> tied(const Real& mean, double best) {
     return best - mean <= 4 * std::numeric_limits<double>::epsilon() * math::abs(best);
   }
 
