@@ -11,6 +11,12 @@ concept RewardSource = std::copy_constructible<Source> && requires(Source source
   { source(engine) } -> std::convertible_to<double>;
 };
 
+/// It can also make a reward from two uniforms, over the number type.
+template <class Source>
+concept LaneSource = requires(const Source source) {
+  source.from_uniforms(0.5, 0.5);
+};
+
 /// The source type for arms of different types, at the cost of an indirect call a pull.
 using AnySource = std::function<double(Engine&)>;
 
@@ -41,6 +47,11 @@ class DistributionArms {
       return static_cast<double>(source(engine));
     }
   }
+
+  template <Number Real>
+  requires LaneSource<Source> PULLARM_HOST_INLINE Real reward(std::size_t arm, const Real& first,
+                                                              const Real& second)
+  const { return sources_[arm].from_uniforms(first, second); }
 
  private:
   std::vector<Source> sources_;

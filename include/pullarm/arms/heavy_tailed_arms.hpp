@@ -1,9 +1,10 @@
-// Student's t, Pareto and log-normal arms, on Boost.Random, with their means worked out.
+// Student's t, Pareto and log-normal arms, with their means worked out.
 #pragma once
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/lognormal_distribution.hpp>
 #include <boost/random/student_t_distribution.hpp>
 #include <pullarm/arms/distribution_arms.hpp>
+#include <pullarm/random/normal.hpp>
 
 namespace pullarm {
 
@@ -42,6 +43,21 @@ class HeavyTail {
   double mean() const { return mean_; }
   double sd() const { return sd_; }
 
+  /// Student's t is by Bailey (1994), "Polar Generation of Random Variates with the
+  /// t-Distribution", which is Box and Muller's method with another radius.
+  template <Number Real>
+  PULLARM_HOST_INLINE Real from_uniforms(const Real& first, const Real& second) const {
+    const Real log_first = math::log(first);
+    if (family_ == Family::pareto) return scale_ * math::exp(log_first * (-1 / shape_));
+    if (family_ == Family::lognormal)
+      return math::exp(location_ + scale_ * normal_pair_from_log(log_first, second).first);
+    const Real y = log_first * (-2 / shape_);
+    const Real grown =
+        math::select(y < 1e-4, y * math::polynomial(y, 1.0, 1.0 / 2, 1.0 / 6), math::exp(y) - 1.0);
+    return location_ + scale_ * normal_pair_from_log<Real>(grown * (-shape_ / 2), second).first;
+  }
+
+  /// Checkpoints know the arms by these draws.
   template <std::same_as<Engine> Generator>
   double operator()(Generator& engine) const {
     namespace random = boost::random;

@@ -18,6 +18,12 @@ concept TransformsUniform = requires(const A arms, std::size_t arm, Real uniform
   { arms.reward(arm, uniform) } -> std::same_as<Real>;
 };
 
+/// The same from two, for arms that also have a `pull`.
+template <class A, class Real>
+concept TransformsTwoUniforms = requires(const A arms, std::size_t arm, Real uniform) {
+  { arms.reward(arm, uniform, uniform) } -> std::same_as<Real>;
+};
+
 /// Draws what it likes from the engine.
 template <class A>
 concept PullsFromEngine = requires(const A arms, std::size_t arm, Engine& engine) {

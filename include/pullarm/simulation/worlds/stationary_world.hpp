@@ -7,12 +7,15 @@
 namespace pullarm::detail {
 
 template <class A>
+concept DrawsInLanes = TransformsUniform<A, Batch> || TransformsTwoUniforms<A, Batch>;
+
+template <class A>
 class StationaryWorld : public PullCounts {
   using Instance = typename InstanceOf<A>::type;
 
   // A reward depends only on (run, arm, pull number), so an arm's next rewards can be drawn
   // together, in full lanes and with no gather of its parameters.
-  static constexpr bool draws_ahead = TransformsUniform<Instance, Batch>;
+  static constexpr bool draws_ahead = DrawsInLanes<Instance>;
   static constexpr std::size_t ahead = rewards_in_set;
 
  public:
@@ -53,6 +56,24 @@ class StationaryWorld : public PullCounts {
     }
   }
 
+  /// From one to a set of the rewards that an arm would pay next. At least one must then be taken.
+  std::span<const double> rewards_ahead(std::size_t run, std::size_t slot) requires draws_ahead {
+    const std::uint64_t earlier = pulls(run, slot);
+    if (earlier % ahead == 0) draw_ahead(run, slot, earlier);
+    return std::span(drawn_[run * group().arms() + slot].rewards).subspan(earlier % ahead);
+  }
+
+  void take_rewards(std::size_t run, std::size_t slot, std::size_t count) requires draws_ahead {
+    std::uint64_t& earlier = all_pulls()[run * group().arms() + slot];
+    const double* const rewards = drawn_[run * group().arms() + slot].rewards + earlier % ahead;
+    earlier += count;
+    const double best = best_[run];
+    double shortfall = shortfall_[run];
+    PULLARM_UNROLL(4)
+    for (std::size_t i = 0; i < count; ++i) shortfall += best - rewards[i];
+    shortfall_[run] = shortfall;
+  }
+
   RunTotals totals(std::size_t run) const {
     return stationary_totals(
         group().arms(), [&](std::size_t arm) { return pulls(run, group().slot_of(run, arm)); },
@@ -89,7 +110,8 @@ class StationaryWorld : public PullCounts {
     return admitted(arm, pullarm::pull(instance(run), arm, engine));
   }
 
-  // A whole set of rewards, from the uniforms that reward_uniform gives one at a time.
+  // A whole set of rewards, from the uniforms that reward_uniform gives one at a time. Arms that
+  // take two get a whole block for each reward.
   PULLARM_NOINLINE PULLARM_FLATTEN void draw_ahead(std::size_t run, std::size_t slot,
                                                    std::uint64_t earlier) {
     using Wide = Bits<Batch>;
@@ -98,24 +120,32 @@ class StationaryWorld : public PullCounts {
     double* drawn = drawn_[run * group().arms() + slot].rewards;
     const Wide lane = NumberOps<Batch>::generate_bits([](std::uint64_t index) { return index; });
     const auto owner = Stream<double>::at(0, group().number_of(run), Purpose::reward, arm, 0).owner;
-    const auto streams = [&](std::size_t i) {
-      return Stream<Batch>{group().seed(), Wide(owner),
-                           lane + Wide(earlier / 2 + i * lanes<Batch>)};
+    const auto uniforms_from = [&](std::uint64_t block) {
+      return uniforms_of<Batch, half / lanes<Batch>>([&](std::size_t i) {
+        return Stream<Batch>{group().seed(), Wide(owner), lane + Wide(block + i * lanes<Batch>)};
+      });
     };
-    const auto uniforms = uniforms_of<Batch, half / lanes<Batch>>(streams);
     // Stored only at the end, so that the arm's parameters can stay in registers.
     const Instance& arms = instance(run);
     constexpr std::size_t batches = ahead / lanes<Batch>;
     Batch rewards[batches];
+    if constexpr (TransformsUniform<Instance, Batch>) {
+      const auto uniforms = uniforms_from(earlier / 2);
+      PULLARM_UNROLL(8)
+      for (std::size_t i = 0; i < batches; ++i) {
+        const TwoDraws<Batch>& pair = uniforms[i % uniforms.size()];
+        rewards[i] = arms.reward(arm, i < uniforms.size() ? pair.first : pair.second);
+      }
+    } else {
+      for (std::size_t done = 0; done < batches;) {
+        for (const TwoDraws<Batch>& pair : uniforms_from(earlier + done * lanes<Batch>))
+          rewards[done++] = arms.reward(arm, pair.first, pair.second);
+      }
+    }
     Mask<Batch> inside(true);
     PULLARM_UNROLL(8)
     for (std::size_t i = 0; i < batches; ++i) {
-      const TwoDraws<Batch>& pair = uniforms[i % uniforms.size()];
-      rewards[i] = arms.reward(arm, i < uniforms.size() ? pair.first : pair.second);
       inside = inside & (rewards[i] >= range().low()) & (rewards[i] <= range().high());
-    }
-    PULLARM_UNROLL(8)
-    for (std::size_t i = 0; i < batches; ++i) {
       NumberOps<Batch>::store(drawn + i * lanes<Batch>, rewards[i]);
     }
     for (std::size_t i = 0; i < ahead && math::any<Batch>(!inside); ++i) admitted(arm, drawn[i]);

@@ -60,6 +60,37 @@ void take_run_in(AWorld& world, std::size_t place, AWorld& donor, std::size_t fr
     world.take_run(place, donor, from);
 }
 
+template <class AWorld>
+concept MayShowAhead = requires(AWorld world) {
+  world.rewards_ahead(0, 0);
+};
+
+template <Arms A>
+bool rewards_are_known_ahead(const A& arms) {
+  if constexpr (AlternativeArms<A>) {
+    return std::visit([](const auto& chosen) { return detail::rewards_are_known_ahead(chosen); },
+                      arms.alternatives());
+  } else {
+    return MayShowAhead<World<A>>;
+  }
+}
+
+/// These two are for streaks, which are played only where the rewards are known ahead.
+template <class AWorld>
+std::span<const double> rewards_ahead_in(AWorld& world, [[maybe_unused]] std::size_t run,
+                                         [[maybe_unused]] std::size_t slot) {
+  if constexpr (MayShowAhead<AWorld>) {
+    return world.rewards_ahead(run, slot);
+  } else {
+    throw std::logic_error("these arms' rewards are not known ahead");
+  }
+}
+
+template <class AWorld>
+void take_rewards_in(AWorld& world, std::size_t run, std::size_t slot, std::size_t count) {
+  if constexpr (MayShowAhead<AWorld>) world.take_rewards(run, slot, count);
+}
+
 /// For a contextual policy, which is only given a world with contexts.
 template <class AWorld>
 const double* const* show_in(AWorld& world, [[maybe_unused]] std::uint64_t t) {
@@ -85,6 +116,8 @@ class AlternativeWorld<A, std::variant<Alternatives...>> {
 
   const double* const* show(std::uint64_t t);
   void pull(std::uint64_t t, RoundPulls& round);
+  std::span<const double> rewards_ahead(std::size_t run, std::size_t slot);
+  void take_rewards(std::size_t run, std::size_t slot, std::size_t count);
   std::uint64_t pulls(std::size_t run, std::size_t slot) const;
   RunTotals totals(std::size_t run) const;
   double mean(std::size_t run, std::size_t arm) const;
@@ -111,6 +144,19 @@ template <class A, class... Alternatives>
 PULLARM_NOINLINE void AlternativeWorld<A, std::variant<Alternatives...>>::pull(std::uint64_t t,
                                                                                RoundPulls& round) {
   std::visit([&](auto& world) { world.pull(t, round); }, world_);
+}
+
+template <class A, class... Alternatives>
+PULLARM_NOINLINE std::span<const double>
+AlternativeWorld<A, std::variant<Alternatives...>>::rewards_ahead(std::size_t run,
+                                                                  std::size_t slot) {
+  return std::visit([&](auto& world) { return rewards_ahead_in(world, run, slot); }, world_);
+}
+
+template <class A, class... Alternatives>
+PULLARM_NOINLINE void AlternativeWorld<A, std::variant<Alternatives...>>::take_rewards(
+    std::size_t run, std::size_t slot, std::size_t count) {
+  std::visit([&](auto& world) { take_rewards_in(world, run, slot, count); }, world_);
 }
 
 template <class A, class... Alternatives>
