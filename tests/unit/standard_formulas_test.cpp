@@ -164,15 +164,8 @@ TEST_CASE("the adversarial policies draw with their papers' probabilities") {
 TEST_CASE("exponential and Tsallis weights survive the totals of a billion rounds") {
   const Problem problem{.arms = 3, .horizon = 1'000'000'000, .rewards = {0, 1}};
   const auto weights = [](const auto& rule, const std::vector<double>& terms) {
-    struct {
-      const std::vector<double>& all;
-      double sum(const std::function<double(double)>& f) const {
-        return f(all[0]) + f(all[1]) + f(all[2]);
-      }
-      double max(const std::function<double(double)>& f) const {
-        return std::max({f(all[0]), f(all[1]), f(all[2])});
-      }
-    } arms{terms};
+    const detail::EveryArm all{terms.size()};
+    const auto arms = detail::all_arms<double>(all, [&](std::size_t arm) { return terms[arm]; });
     const auto shared = rule.round_terms(rule.clock_term(1e9), arms);
     return std::vector{rule.weight(terms[0], shared), rule.weight(terms[1], shared),
                        rule.weight(terms[2], shared)};
@@ -180,8 +173,8 @@ TEST_CASE("exponential and Tsallis weights survive the totals of a billion round
   const auto exp3 = weights(Exp3{0.3}.bind(problem), {9e8, 9e8 - 10, 1e8});
   CHECK(exp3[1] / exp3[0] == doctest::Approx(std::exp(-1)));
   CHECK(exp3[2] == 0);
-  CHECK(weights(Exp3Ix{0.1}.bind(problem), {-9e8, -9e8 - 10, -1e9})[1] ==
-        doctest::Approx(std::exp(-1)));
+  const auto exp3_ix = weights(Exp3Ix{0.1}.bind(problem), {-9e8, -9e8 - 10, -1e9});
+  CHECK(exp3_ix[1] / exp3_ix[0] == doctest::Approx(std::exp(-1)));
   const auto tsallis = weights(TsallisInf{}.bind(problem), {5e8, 5e8, 9e8});
   CHECK(tsallis[0] + tsallis[1] + tsallis[2] == doctest::Approx(1).epsilon(1e-9));
   CHECK(tsallis[2] > 0);

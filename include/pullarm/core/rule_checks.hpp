@@ -78,6 +78,8 @@ template <class Rule>
 constexpr bool check_declarations() {
   static_assert(IndexRule<Rule> || !RisingScore<Rule>,
                 "pullarm: rising_score cannot hold of a rule with draws, weights or round_terms");
+  static_assert(IndexRule<Rule> || !MonotoneScore<Rule>,
+                "pullarm: Monotone cannot hold of a rule with draws, weights or round_terms");
   static_assert(
       !has_ignores_clock<Rule> ||
           requires(const Rule rule) {

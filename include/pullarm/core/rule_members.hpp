@@ -55,6 +55,9 @@ concept RisingScore = Rule::rising_score || CostlyRisingScore<Rule>;
 /// Each arm has the same chance in every round.
 template <class Rule>
 concept IgnoresRewards = Rule::ignores_rewards;
+/// What its round_terms gives can be compared, and seldom changes.
+template <class Rule>
+concept SteadyWeights = has_weight<Rule> && Rule::steady_weights;
 template <class Rule>
 concept DependsOnOrder = Rule::depends_on_order;
 /// It samples to find the best arm, not to earn.
@@ -87,6 +90,34 @@ concept DrawsScores = has_perturbed_score<Rule> || has_sampled_score<Rule>;
 /// The score is a function of the arm's own terms and the clock alone.
 template <class Rule>
 concept IndexRule = !DrawsScores<Rule> && !has_weight<Rule> && !has_round_terms<Rule>;
+
+/// The score never falls as an arm's mean or variance rises, nor as its pulls fall. A rule promises
+/// that by naming itself, so that one which inherits from it, and changes the formula, does not.
+template <class Rule>
+concept MonotoneScore = std::same_as<typename Rule::Monotone, Rule>;
+
+template <class Owner, class Result, class... Arguments>
+Owner owner_of(Result (Owner::*)(Arguments...) const);
+
+/// A rule that inherits a law may have replaced the draw that it describes.
+template <auto Law, auto Terms, auto Score>
+concept Describes = std::same_as<decltype(owner_of(Law)), decltype(owner_of(Terms))> &&
+    std::same_as<decltype(owner_of(Law)), decltype(owner_of(Score))>;
+
+template <class Rule>
+concept DrawsBetas = !has_pool<Rule> && requires {
+  requires Describes < &Rule::template beta_shapes<double>,
+  &Rule::template arm_terms<double>, &Rule::template sampled_score < double >> ;
+};
+template <class Rule>
+concept DrawsNormals = !has_pool<Rule> && requires {
+  requires Describes < &Rule::template mean_and_sd<double>,
+  &Rule::template arm_terms<double>, &Rule::template perturbed_score < double >> ;
+};
+
+/// Its draws rank the arms as independent draws from a Beta or a normal law would.
+template <class Rule>
+concept HasLaw = DrawsBetas<Rule> || DrawsNormals<Rule>;
 
 /// A number adds up to a Real, and a struct of Reals field by field.
 template <class Part, Number Real>

@@ -21,6 +21,8 @@ struct Aoucb {
 
   // UCB1's terms, with another clock.
   struct Rule : Ucb1::Rule {
+    using Monotone = Rule;
+
     PULLARM_HOST_DEVICE double clock_term(double t) const {
       const double log_time = math::log(time(t));
       return math::sqrt(math::log(1 + time(t) * log_time * log_time) / 2);

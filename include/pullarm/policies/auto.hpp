@@ -76,7 +76,7 @@ struct Auto {
           worst,
           scaled ? Leading<Real>{Real(0.0), Real(0.0)} : leader_of<Real>(all),
           Real(fair_share(t)),
-          leisure(t) * slack_at_leisure<Real>(all, sample),
+          bounded ? leisure(t) * slack_at_leisure<Real>(all, sample) : Real(0.0),
           (totals.squares + worst_pulls * worst) * weight,
           (totals.room + worst_pulls * most_room()) * weight,
           Real(0.0)};
@@ -156,6 +156,7 @@ struct Auto {
 
     PULLARM_HOST_DEVICE double most_room() const { return bounded ? 0.25 : 1; }
 
+    /// From the sums, as mean() and variance() would take two more divisions a round.
     template <Number Real>
     PULLARM_INLINE detail::ArmSample<Real> sample_of(const ArmStats<Real>& arm,
                                                      const UsedRange<Real>& range) const {

@@ -41,6 +41,11 @@ struct GaussianThompson {
       return {arm.mean(), sd / math::sqrt(arm.pulls)};
     }
     template <Number Real>
+    TwoDraws<Real> mean_and_sd(const ArmStats<Real>& arm) const {
+      const Posterior<Real> posterior = arm_terms(arm);
+      return {posterior.mean, posterior.sd};
+    }
+    template <Number Real>
     PULLARM_HOST_DEVICE Real perturbed_score(const Posterior<Real>& arm, double /*clock*/,
                                              const Real& normal) const {
       return math::fma(arm.sd, normal, arm.mean);

@@ -26,6 +26,7 @@ struct KlUcb {
   struct Rule : ClockedRule {
     static constexpr bool ignores_variance = true;
     static constexpr bool costly_rising_score = true;
+    using Monotone = Rule;
     UnitScale unit;
     double c;
 

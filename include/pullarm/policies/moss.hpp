@@ -26,6 +26,7 @@ struct Moss {
   struct Rule : ClockedRule {
     static constexpr bool ignores_variance = true;
     static constexpr bool rising_score = true;
+    using Monotone = Rule;
     double width, arms;
 
     template <Number Real>

@@ -40,7 +40,7 @@ struct Thompson {
               LargeGammaShape<Real>::of(math::max(arm.pulls - arm.tally, 0.0) + (prior_b + boost))};
     }
 
-    /// Of the draw that ranks the arms. The simulator can then tell how often each would win.
+    /// Of the draw that ranks the arms. The engine can then tell how often each would win.
     template <Number Real>
     TwoDraws<Real> beta_shapes(const ArmStats<Real, Real>& arm) const {
       return {arm.tally + prior_a, math::max(arm.pulls - arm.tally, 0.0) + prior_b};

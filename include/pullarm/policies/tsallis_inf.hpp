@@ -24,6 +24,11 @@ struct TsallisInf {
     }
   };
 
+  template <Number Real>
+  struct Powers {
+    Real square, cube;
+  };
+
   struct Rule {
     static constexpr bool ignores_variance = true;
     static constexpr bool starts_from_prior = true;
@@ -48,11 +53,12 @@ struct TsallisInf {
       using Real = std::remove_const_t<decltype(least)>;
       Normaliser<Real> found{least, Real(1.0), half_eta};
       while (true) {
-        const Real total = arms.sum([&](const Real& loss) { return weight(loss, found); });
+        const auto [total, slope] = arms.sum([&](const Real& loss) {
+          const Real root = found.root_probability(loss);
+          return Powers<Real>{root * root, root * root * root};
+        });
         const Mask<Real> unsettled = total > 1 + 1e-9;
         if (!math::any<Real>(unsettled)) return found;
-        const Real slope = arms.sum(
-            [&](const Real& loss) { return weight(loss, found) * found.root_probability(loss); });
         found.offset += math::select(unsettled, (math::sqrt(total) - 1.0) * total / slope, 0.0);
       }
     }

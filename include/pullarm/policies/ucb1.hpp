@@ -22,6 +22,7 @@ struct Ucb1 {
   struct Rule : ClockedRule {
     static constexpr bool ignores_variance = true;
     static constexpr bool rising_score = true;
+    using Monotone = Rule;
     double width;
 
     template <Number Real>

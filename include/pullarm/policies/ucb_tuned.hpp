@@ -35,6 +35,7 @@ struct UcbTuned {
 
   struct Rule : ClockedRule {
     static constexpr bool rising_score = true;
+    using Monotone = Rule;
     double width;
     double sd_unit;
 

@@ -26,6 +26,7 @@ struct UcbV {
 
   struct Rule {
     static constexpr bool rising_score = true;
+    using Monotone = Rule;
     double zeta, range_weight;
 
     template <Number Real>

@@ -54,8 +54,17 @@ struct WeightedAverage {
     }
   };
 
+  // The mean and the bonus must each be monotone, as they are in our closed formulas.
+  template <class Own>
+  using IfMonotone =
+      std::conditional_t<detail::is_trusted<Inner> && detail::MonotoneScore<InnerRule> &&
+                             !detail::CostlyRisingScore<InnerRule>,
+                         Own, void>;
+
   // The power of (arm's part * clock's part) splits, so a score is still a multiply and an add.
   struct SplitRule : Powers {
+    using Monotone = IfMonotone<SplitRule>;
+
     PULLARM_HOST_DEVICE double clock_term(double t) const {
       return math::pow(detail::clock_of<InnerRule>(*this, t), this->m);
     }
@@ -66,6 +75,7 @@ struct WeightedAverage {
 
   struct JointRule : Powers {
     static constexpr bool costly_rising_score = detail::RisingScore<InnerRule>;
+    using Monotone = IfMonotone<JointRule>;
 
     template <class Terms>
     PULLARM_HOST_DEVICE auto bonus(const Terms& arm, const detail::ClockOf<InnerRule>& clock) const
