@@ -28,7 +28,7 @@ TEST_CASE("the rates of the exponential policies are their papers', with and wit
   // A rating of 2 is a loss of 3/4.
   const Observation<double> seen{2, 1, 0, 0.2, 0.5, 9};
   CHECK(Exp3Ix{}.bind(known).tally(seen) == exactly(0.75 / (0.2 + eta / 2)));
-  CHECK(BayesUcb::Rule::clock_term(8) == 0.125);
+  CHECK(BayesUcb::Rule::clock_term(8).log == exactly(std::log(0.125)));
 }
 
 TEST_CASE("Gaussian Thompson sampling's spread is B / 2 over the root of the pulls") {

@@ -4,7 +4,7 @@
 // Bayesian Upper Confidence Bounds for Bandit Problems", with c = 0.
 #pragma once
 #include <pullarm/policies/unit_scale.hpp>
-#include <pullarm/statistics/distributions.hpp>
+#include <pullarm/statistics/beta_quantile.hpp>
 
 namespace pullarm {
 
@@ -17,33 +17,40 @@ struct BayesUcb {
     key("prior_b", prior_b);
   }
 
+  template <Number Real>
   struct Posterior {
-    double a, b;
+    Real a, b, log_scale;
   };
 
-  // For double alone, because the quantile is Boost.Math's.
   struct Rule {
     static constexpr bool ignores_variance = true;
     static constexpr bool starts_from_prior = true;
     static constexpr bool costly_rising_score = true;
     UnitScale unit;
-    Posterior prior;
+    double prior_a, prior_b;
 
-    Posterior arm_terms(const ArmStats<double>& arm) const {
-      const double successes = arm.pulls > 0 ? arm.pulls * unit.mean(arm) : 0;
-      return {prior.a + successes, prior.b + (arm.pulls - successes)};
+    template <Number Real>
+    PULLARM_HOST_DEVICE Posterior<Real> arm_terms(const ArmStats<Real>& arm) const {
+      const Real successes = math::select(arm.pulls > 0.0, arm.pulls * unit.mean(arm), 0.0);
+      const Real a = prior_a + successes;
+      const Real b = prior_b + (arm.pulls - successes);
+      return {a, b, detail::log_beta(a, b)};
     }
-    static double clock_term(double t) { return 1 / t; }
+    PULLARM_HOST_DEVICE static detail::UpperTail clock_term(double t) {
+      return detail::UpperTail::of(1 / t);
+    }
 
-    PULLARM_ON_USE static double score(const Posterior& arm, double tail) {
-      return beta_quantile(arm.a, arm.b, tail);
+    template <Number Real>
+    PULLARM_HOST_DEVICE static Real score(const Posterior<Real>& arm,
+                                          const detail::UpperTail& tail) {
+      return detail::upper_beta_quantile(arm.a, arm.b, arm.log_scale, tail);
     }
   };
 
   Rule bind(const Problem& problem) const {
     return {UnitScale::of(problem, name()),
-            {require_within("bayes-ucb: prior_a", prior_a, 0.01, 1e9),
-             require_within("bayes-ucb: prior_b", prior_b, 0.01, 1e9)}};
+            require_within("bayes-ucb: prior_a", prior_a, 0.01, 1e9),
+            require_within("bayes-ucb: prior_b", prior_b, 0.01, 1e9)};
   }
 };
 

@@ -16,14 +16,15 @@ struct Shapes {
   PULLARM_HOST_INLINE Real mean() const { return a / (a + b); }
 };
 
-/// By Stirling's series, four steps up, where it is good to 1e-7.
+/// By Stirling's series, four steps up, where it is good to 1e-10.
 template <Number Real>
-PULLARM_HOST_INLINE Real log_beta(const Real& a, const Real& b) {
+PULLARM_INLINE Real log_beta(const Real& a, const Real& b) {
   const auto stirling = [](const Real& shape) PULLARM_INLINE_LAMBDA {
     const Real x = shape + 4.0;
     const Real inverse = 1.0 / x;
     return (x - 0.5) * math::log(x) +
-           inverse * math::polynomial(inverse * inverse, 1.0 / 12, -1.0 / 360, 1.0 / 1260);
+           inverse * math::polynomial(inverse * inverse, 1.0 / 12, -1.0 / 360, 1.0 / 1260,
+                                      -1.0 / 1680, 1.0 / 1188, -691.0 / 360360, 1.0 / 156);
   };
   const auto steps = [](const Real& x)
                          PULLARM_INLINE_LAMBDA { return x * (x + 1.0) * (x + 2.0) * (x + 3.0); };
