@@ -272,8 +272,8 @@ TEST_CASE("a truncated or corrupt file, another policy's or a later version's is
                           Ucb1{}),
       "nested");
   CHECK_REFUSED(io::agent_from_json(edited("\"round\":50", "\"round\":51"), Ucb1{}), "checksum");
-  CHECK_REFUSED(io::agent_from_json(edited("\"version\":3}", "\"version\":4}"), Ucb1{}),
-                "version 4");
+  CHECK_REFUSED(io::agent_from_json(edited("\"version\":4}", "\"version\":5}"), Ucb1{}),
+                "version 5");
   CHECK_REFUSED(io::agent_from_json(text, Aoucb{}), "saved with the policy ucb1");
   CHECK_REFUSED(io::agent_from_json(text, Ucb1{2}), "scale=2");
   CHECK_REFUSED(io::load_agent("/no/such/agent.json", Ucb1{}), "/no/such/agent.json: No such file");

@@ -184,15 +184,15 @@ TEST_CASE("availability and the top k") {
 
 TEST_CASE("logged probabilities are those with which the agent chooses") {
   for (const std::string policy : {"ucb1", "epsilon-greedy", "softmax", "exp3", "tsallis-inf",
-                                   "thompson", "pi-ts", "uniform"}) {
+                                   "thompson", "pi-ts", "multinomial-thompson", "uniform"}) {
     INFO(policy);
     AnyAgent agent = make_agent(
         policy,
-        {.arms = 5, .rewards = {1, 5}, .min_probability = 0.02, .probability_draws = 400'000});
+        {.arms = 5, .rewards = {1, 5}, .min_probability = 0.02, .probability_draws = 200'000});
     play(agent, five_films, 40);
     const std::vector<std::size_t> available{0, 1, 2, 4};
     const Probabilities chances = agent.probabilities(available);
-    CHECK(chances.exact == (policy != "thompson" && policy != "pi-ts"));
+    CHECK(chances.exact == (policy != "multinomial-thompson"));
     for (const std::size_t arm : available) CHECK(chances.by_arm[arm] >= 0.02 - 1e-12);
     std::vector<std::size_t> chosen(10'000);
     for (std::size_t& arm : chosen) agent.cancel(arm = agent.select(available));

@@ -189,8 +189,8 @@ TEST_CASE("the chance of being the largest Beta variable is the exact one") {
     const double b = count();
     const double d = count();
     const double c = std::clamp(std::round(a / b * d + std::sqrt(d) * engine.uniform()), 1.0, 3e4);
-    pair.law(0).shapes = {a, b};
-    pair.law(1).shapes = {c, d};
+    pair.law(0) = {a, b};
+    pair.law(1) = {c, d};
     const double sum = pair.work_out();
     worst = std::max(
         {worst, std::abs(sum - 1), std::abs(pair.chance(1) - exact(a, b, static_cast<int>(c), d))});
@@ -199,7 +199,7 @@ TEST_CASE("the chance of being the largest Beta variable is the exact one") {
   for (const detail::Shapes<> shapes :
        {detail::Shapes<>{0.25, 0.25}, {1, 1e5}, {4e6, 2}, {3e7, 5e7}}) {
     detail::ChanceOfBest<double> alike(300);
-    for (std::size_t arm = 0; arm < 300; ++arm) alike.law(arm).shapes = shapes;
+    for (std::size_t arm = 0; arm < 300; ++arm) alike.law(arm) = {shapes.a, shapes.b};
     alike.work_out();
     CHECK(std::abs(300 * alike.chance(7) - 1) < 1e-5);
   }

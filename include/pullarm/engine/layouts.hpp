@@ -11,6 +11,10 @@ namespace pullarm::detail {
 template <class Rule>
 using WidestFor = std::conditional_t<RuleOver<Rule, Batch>, Batch, double>;
 
+/// A little more than the score. One that is worked out for a single slot may differ by a rounding
+/// from the same in a whole row.
+inline double beyond_rounding(double score) { return score * (score < 0 ? 1 - 1e-12 : 1 + 1e-12); }
+
 /// The largest score so far in each lane, and its slot. The first offered wins a tie.
 template <Number Real>
 struct Leader {
@@ -20,6 +24,17 @@ struct Leader {
   PULLARM_INLINE void offer(const Real& candidate, const Real& its_slot) {
     slot = math::select(candidate > score, its_slot, slot);
     score = math::max(candidate, score);
+  }
+
+  /// For candidates in any order, where a tie goes to the lower slot.
+  PULLARM_INLINE Mask<Real> loses_to(const Real& candidate, const Real& its_slot) const {
+    return (candidate > score) || ((candidate == score) && (its_slot < slot));
+  }
+  PULLARM_INLINE void offer_where(const Mask<Real>& open, const Real& candidate,
+                                  const Real& its_slot) {
+    const Mask<Real> wins = open && loses_to(candidate, its_slot);
+    score = math::select(wins, candidate, score);
+    slot = math::select(wins, its_slot, slot);
   }
 };
 
@@ -33,9 +48,6 @@ struct RunsInLanes {
   using Leaders = Leader<Real>;
   static constexpr bool arms_in_lanes = false;
   static constexpr std::size_t slots_a_row = 1;
-
-  /// How far, relatively, a score worked out for one slot may be from the same in a whole row.
-  static constexpr double rounding = 0;
 
   static PULLARM_INLINE Offer everyone(std::size_t slots) { return {slots}; }
   static PULLARM_INLINE Real first_slots() { return Real(0.0); }
@@ -59,12 +71,6 @@ struct RunsInLanes {
   static PULLARM_INLINE Real get(const RecordTable<Real, Real, In>& table, Slot slot) {
     return table.load(slot);
   }
-
-  /// Each run's record in the lanes of that run.
-  template <class Record>
-  static PULLARM_INLINE Record spread(const RecordTable<Record, Real, In>& table, RowPerLane slot) {
-    return table.load(slot);
-  }
 };
 
 /// A row is several slots of one run, so no lane is idle however few runs there are.
@@ -76,7 +82,6 @@ struct ArmsInLanes {
   using Offer = detail::Offer;
   static constexpr bool arms_in_lanes = true;
   static constexpr std::size_t slots_a_row = lanes<Real>;
-  static constexpr double rounding = 1e-12;
 
   /// Two take the rows in turn, or each row would wait for the one before.
   struct Leaders {
@@ -88,7 +93,7 @@ struct ArmsInLanes {
     }
   };
 
-  static Offer everyone(std::size_t slots) { return Offer::of_all(slots); }
+  static Offer everyone(std::size_t slots) { return Offer(slots); }
 
   static PULLARM_HOST_INLINE Real first_slots() {
     return NumberOps<Real>::generate([](std::size_t lane) { return static_cast<double>(lane); });
@@ -102,19 +107,12 @@ struct ArmsInLanes {
 
   template <class Combine>
   static PULLARM_HOST_INLINE double fold(const Real& values, Combine combine) {
-    auto each = lanes_of(values);
-    PULLARM_UNROLL(4)
-    for (std::size_t half = lanes<Real> / 2; half > 0; half /= 2) {
-      PULLARM_UNROLL(4)
-      for (std::size_t lane = 0; lane < half; ++lane)
-        each[lane] = combine(each[lane], each[lane + half]);
-    }
-    return each[0];
+    return fold_lanes(values, combine);
   }
 
   static PULLARM_HOST_INLINE double winner(const Leaders& two, const Offer& offer) {
     const double top = fold(math::max(two.next.score, two.other.score), math::Larger{});
-    if (top == -infinity) return offer.slots.front();
+    if (top == -infinity) return offer[0];
     const auto negated_slots = [&](const Leader<Real>& found) {
       return math::select(found.score == top, -found.slot, -infinity);
     };
@@ -138,13 +136,6 @@ struct ArmsInLanes {
   static PULLARM_HOST_INLINE double get(const RecordTable<Record, Real>& table, Slot slot,
                                         std::size_t field = 0) {
     return table.cell(index_of(slot) / slots_a_row, field)[index_of(slot) % slots_a_row];
-  }
-
-  template <class Record>
-  static PULLARM_HOST_INLINE Record spread(const RecordTable<Record, Real>& table,
-                                           RowPerLane slot) {
-    return make_record<Record, Real>(
-        [&](std::size_t field) { return Real(get(table, slot, field)); });
   }
 };
 

@@ -1,6 +1,6 @@
 // Knows when one run's last leader is sure to lead again, with no need to look at any other arm.
 #pragma once
-#include <pullarm/numeric/math.hpp>
+#include <pullarm/engine/layouts.hpp>
 
 namespace pullarm::detail {
 
@@ -8,9 +8,7 @@ struct LeaderStreak {
   std::size_t leader = 0;
   double leader_at_least = -infinity, rivals_at_most = infinity;
 
-  bool holds(double rounding) const {
-    return leader_at_least > rivals_at_most + rounding * std::abs(rivals_at_most);
-  }
+  bool holds() const { return leader_at_least > beyond_rounding(rivals_at_most); }
 
   /// A lower bound on the leader's new score, or an upper bound on another's.
   void note(std::size_t slot, double bound) {

@@ -28,44 +28,116 @@ struct EveryArm {
   }
 };
 
-/// Some of them, in one run.
-struct Offer {
-  std::vector<std::uint32_t> slots;  ///< Ascending.
-  HeapArray<double> mask;            ///< 1 or 0 by slot, padded to whole batches.
+/// Some of them, in one run. It lists either the slots that it has or those that it lacks, so a
+/// change costs as much as the shorter list.
+class Offer {
+ public:
+  Offer() = default;
+  explicit Offer(std::size_t all_slots) { include_all(all_slots); }
 
-  static Offer of_all(std::size_t all_slots) {
-    Offer offer{std::vector<std::uint32_t>(all_slots), HeapArray<double>(padded(all_slots))};
-    for (std::uint32_t slot = 0; slot < all_slots; ++slot) offer.mask[offer.slots[slot] = slot] = 1;
-    return offer;
+  std::size_t size() const { return lists_absent_ ? all_ - listed_.size() : listed_.size(); }
+  double count() const { return static_cast<double>(static_cast<std::int64_t>(size())); }
+  bool has(std::size_t slot) const { return mask_[slot] > 0; }
+  double indicator(std::size_t slot) const { return mask_[slot]; }
+
+  /// The slots are in ascending order.
+  std::uint32_t operator[](std::size_t place) const {
+    if (!lists_absent_) return listed_[place];
+    for (const std::uint32_t absent : listed_) place += absent <= place ? 1 : 0;
+    return static_cast<std::uint32_t>(place);
+  }
+  double at(double share) const { return (*this)[static_cast<std::size_t>(share * count())]; }
+  std::size_t place_of(std::size_t slot) const {
+    const auto before = static_cast<std::size_t>(in_list(slot) - listed_.begin());
+    return lists_absent_ ? slot - before : before;
   }
 
-  double count() const { return static_cast<double>(std::ssize(slots)); }
-  bool has(std::size_t slot) const { return mask[slot] > 0; }
-  double at(double share) const { return slots[static_cast<std::size_t>(share * count())]; }
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::uint32_t i = 0; i < (lists_absent_ ? all_ : listed_.size()); ++i) {
+      if (!lists_absent_ || has(i)) visit(lists_absent_ ? i : listed_[i]);
+    }
+  }
 
   template <Number Real>
   PULLARM_HOST_INLINE Real hide(std::size_t row, const Real& values, double neutral) const {
-    return math::select(NumberOps<Real>::load(&mask[row * lanes<Real>]) > 0.0, values, neutral);
+    return math::select(NumberOps<Real>::load(&mask_[row * lanes<Real>]) > 0.0, values, neutral);
   }
 
-  void make_room(std::size_t all_slots) { mask.resize(padded(all_slots)); }
-  void clear(std::size_t all_slots) {
-    slots.clear();
-    make_room(all_slots);
-    std::fill_n(mask.data(), mask.size(), 0.0);
+  PULLARM_NOINLINE void include_all(std::size_t all_slots) {
+    const std::size_t included = lists_absent_ ? std::min(all_, all_slots) : 0;
+    for (const std::uint32_t slot : listed_) mask_[slot] = 1;
+    start(all_slots, true);
+    std::fill(mask_.data() + included, mask_.data() + all_, 1.0);
   }
-  void add(std::size_t slot) {
-    if (std::exchange(mask[slot], 1) == 0) slots.push_back(static_cast<std::uint32_t>(slot));
+
+  /// list(add) calls add(slot) for each, in any order and with any repeats: `most` times at
+  /// most. It must not throw.
+  template <class List>
+  void include_only(std::size_t all_slots, std::size_t most, List list) {
+    const std::size_t cleared = is_short(size()) ? std::min(all_, all_slots) : 0;
+    if (cleared > 0) for_each([this](std::uint32_t slot) { mask_[slot] = 0; });
+    start(all_slots, false);
+    std::fill(mask_.data() + cleared, mask_.data() + all_, 0.0);
+    mark(most, list);
   }
+
+  /// The same for those to leave out.
+  template <class List>
+  void include_all_but(std::size_t all_slots, std::size_t most, List list) {
+    include_all(all_slots);
+    mark(most, list);
+  }
+
   void withdraw(std::size_t slot) {
-    mask[slot] = 0;
-    slots.erase(std::lower_bound(slots.begin(), slots.end(), slot));
+    if (lists_absent_) {
+      listed_.insert(in_list(slot), static_cast<std::uint32_t>(slot));
+    } else {
+      listed_.erase(in_list(slot));
+    }
+    mask_[slot] = 0;
   }
 
  private:
-  static std::size_t padded(std::size_t count) {
-    return (count + lanes<Batch> - 1) / lanes<Batch> * lanes<Batch>;
+  std::vector<std::uint32_t>::const_iterator in_list(std::size_t slot) const {
+    return std::lower_bound(listed_.begin(), listed_.end(), slot);
   }
+
+  void start(std::size_t all_slots, bool lists_absent) {
+    mask_.resize((all_slots + lanes<Batch> - 1) / lanes<Batch> * lanes<Batch>);
+    std::fill(mask_.data() + all_slots, mask_.data() + mask_.size(), 0.0);
+    listed_.clear();
+    all_ = all_slots;
+    lists_absent_ = lists_absent;
+  }
+
+  /// Any longer, and a pass over the mask is quicker than one over the list.
+  bool is_short(std::size_t listed) const { return listed < all_ / 16; }
+
+  template <class List>
+  void mark(std::size_t most, List list) {
+    double* const mask = mask_.data();
+    const double listed = lists_absent_ ? 0 : 1;
+    if (is_short(most)) {
+      list([&](std::uint32_t slot) {
+        if (std::exchange(mask[slot], listed) != listed) listed_.push_back(slot);
+      });
+      return std::sort(listed_.begin(), listed_.end());
+    }
+    list([&](std::uint32_t slot) { mask[slot] = listed; });
+    listed_.resize(all_);
+    std::uint32_t* end = listed_.data();
+    for (std::uint32_t slot = 0, all = static_cast<std::uint32_t>(all_); slot < all; ++slot) {
+      *end = slot;
+      end += (mask[slot] > 0) == (listed > 0) ? 1 : 0;
+    }
+    listed_.resize(static_cast<std::size_t>(end - listed_.data()));
+  }
+
+  std::size_t all_ = 0;
+  bool lists_absent_ = false;
+  std::vector<std::uint32_t> listed_;
+  HeapArray<double> mask_;  ///< 1 or 0 by slot, padded to whole batches.
 };
 
 }  // namespace pullarm::detail

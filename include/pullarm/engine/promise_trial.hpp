@@ -4,6 +4,7 @@
 #pragma once
 #include <pullarm/core/forgetting.hpp>
 #include <pullarm/engine/made_up_game.hpp>
+#include <pullarm/engine/rule_law.hpp>
 #include <pullarm/policies/trusted.hpp>
 
 namespace pullarm::detail {
@@ -99,6 +100,54 @@ PULLARM_COLD void try_shortcuts(const MadeUpGame<Rule>& game, std::uint64_t firs
   }
 }
 
+/// No score may be below that of a history with more pulls, a lower mean or less
+/// variance.
+template <class Rule>
+PULLARM_COLD void try_monotone(const MadeUpGame<Rule>& game, const Problem& problem, double time) {
+  using Game = MadeUpGame<Rule>;
+  const auto seen = [&](double share) {
+    return Game::ArmSums::of(game.rule, made_up_reward(problem, game.shift, share));
+  };
+  const auto score_with = [&](const typename Game::ArmSums& sums) {
+    return score_of(
+        game.rule, terms_of(game.rule, sums.template stats<Rule>(0.0, game.shift), game.pool(time)),
+        clock_of(game.rule, time));
+  };
+  const typename Game::ArmSums own = game.sums[0] + game.sums[game.arms - 1];
+  const auto [pulls, sum, squares] = std::array{own.pulls(), own.sum(), own.value[2]};
+  const double mean = sum / pulls;
+  const double lower = (mean + seen(0).sum()) / 2;
+  auto poorer = own;
+  poorer.value[1] = std::min(lower, mean) * pulls;
+  poorer.value[2] = squares + (poorer.sum() * poorer.sum() - sum * sum) / pulls;
+  auto steadier = own;
+  steadier.value[2] = (squares + sum * mean) / 2;
+  for (const auto& worse : {own * 1.25, poorer, steadier}) {
+    if (worse.pulls() < time &&
+        score_with(worse) > score_with(own) + 1e-7 * std::abs(score_with(own)))
+      refuse_promise("Monotone", "a score rose with more pulls, a lower mean or less variance");
+  }
+}
+
+/// Its first two arms must win as often by their scores as by draws from their laws.
+template <class Rule>
+PULLARM_COLD void try_law(const MadeUpGame<Rule>& game, double time) {
+  constexpr std::uint64_t draws = 200;
+  double wins[2] = {};
+  for (std::uint64_t draw = 0; draw < draws; ++draw) {
+    const auto scores = game.scores(time, time, draw);
+    const auto from_law = [&](std::size_t arm) {
+      return law_of(game.rule, game.stats(arm)).draw(game.draws_for(arm, draw));
+    };
+    wins[0] += scores[0] > scores[1] ? 1 : 0;
+    wins[1] += from_law(0) > from_law(1) ? 1 : 0;
+  }
+  const double share = (wins[0] + wins[1]) / (2 * draws);
+  if (std::abs(wins[0] - wins[1]) > 6 * std::sqrt(2 * draws * share * (1 - share)))
+    refuse_promise(DrawsBetas<Rule> ? "beta_shapes" : "mean_and_sd",
+                   "its draws rank arms otherwise");
+}
+
 /// Throws std::invalid_argument, naming the promise, if one is seen to be false.
 template <class Rule>
 PULLARM_COLD void try_promises(const Rule& rule, const Problem& problem, double shift) {
@@ -113,7 +162,8 @@ PULLARM_COLD void try_promises(const Rule& rule, const Problem& problem, double 
     if (std::isnan(game.scores(1, 1)[0]))
       refuse_promise("starts_from_prior", "an arm with no pulls has a score of NaN");
   }
-  if constexpr (IgnoresVariance<Rule> || RisingScore<Rule> || has_ignores_clock<Rule>) {
+  if constexpr (IgnoresVariance<Rule> || RisingScore<Rule> || has_ignores_clock<Rule> ||
+                MonotoneScore<Rule> || HasLaw<Rule>) {
     const std::uint64_t last = last_round_in(problem);
     Engine engine(1);
     // The arms pay low, anything and high. One reward comes first, and then more and more.
@@ -129,6 +179,10 @@ PULLARM_COLD void try_promises(const Rule& rule, const Problem& problem, double 
             game.sums[arm] + Game::ArmSums::of(rule, seen) * static_cast<double>(count);
       }
       try_shortcuts(game, pulls + 1, last);
+      if constexpr (MonotoneScore<Rule>) try_monotone(game, problem, time_of(rule, last));
+      if constexpr (HasLaw<Rule>) {
+        if (game.arms > 1 && copies < 10) try_law(game, time_of(rule, pulls + 1));
+      }
     }
   }
 }

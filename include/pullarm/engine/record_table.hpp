@@ -96,6 +96,24 @@ class RecordTable {
       cell(place.row, index)[place.lane] = field<double>(record, index);
   }
 
+  /// Calls visit(row, record) for each of the first rows.
+  template <class Visit>
+  PULLARM_INLINE void for_each(std::size_t rows, Visit visit) const {
+    const auto read = [&](const auto& cells) PULLARM_INLINE_LAMBDA {
+      PULLARM_UNROLL(2)
+      for (std::size_t row = 0; row < rows; ++row) {
+        visit(row, make_record<Record, Real>([&](std::size_t index) PULLARM_INLINE_LAMBDA {
+                return NumberOps<Real>::load(cells[row * fields + index].lane);
+              }));
+      }
+    };
+    if constexpr (std::same_as<Storage, Arena>) {
+      cells_.in_place(read);
+    } else {
+      read(cells_);
+    }
+  }
+
   void take_lane(const LaneMove& move, const RecordTable& donor) {
     move(values().data(), donor.values().data(), values().size());
   }

@@ -8,6 +8,7 @@
 #include <pullarm/engine/late_feedback.hpp>
 #include <pullarm/engine/mixture.hpp>
 #include <pullarm/engine/owed_arms.hpp>
+#include <pullarm/engine/rule_law.hpp>
 #include <pullarm/engine/score_table.hpp>
 #include <pullarm/engine/sums_table.hpp>
 
@@ -31,6 +32,7 @@ class RuleState {
   static constexpr bool late = When == Rewarded::late;
   static constexpr bool may_owe = late || (has_forgetting<Rule> && !StartsFromPrior<Rule>);
   static constexpr bool may_be_blind = late && (Spreads<Rule> || !StartsFromPrior<Rule>);
+  static constexpr bool may_sample = Layout::arms_in_lanes && HasLaw<Rule>;
   using Storage = typename Layout::Storage;
   using Offer = typename Layout::Offer;
 
@@ -48,8 +50,9 @@ class RuleState {
         shift_(shift),
         fixed_clock_(clock_of(rule, 1)),
         sums_(forgetting_of(rule), arms, horizon, storage),
-        scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage) {
+        scores_(rule, arms, sums_.discounts(), time_of(rule, horizon), storage.for_scans()) {
     PULLARM_ON_HOST(if constexpr (late) feedback_.resize(arms, CostlyRisingScore<Rule>));
+    PULLARM_ON_HOST(size_sampler(arms));
   }
 
   /// For a new list of arms. Rows are only ever added.
@@ -60,6 +63,7 @@ class RuleState {
     sums_.resize(rows);
     feedback_.resize(rows, CostlyRisingScore<Rule>);
     scores_.reset(rule, slots, sums_.discounts(), time_of(rule, horizon));
+    size_sampler(slots);
     start_over();
   }
 
@@ -75,12 +79,19 @@ class RuleState {
   PULLARM_INLINE const auto& sums() const { return sums_; }
   auto& feedback() { return feedback_; }
   const auto& feedback() const { return feedback_; }
-  UntriedArms& untried() { return untried_; }
+  auto& untried() { return untried_; }
 
   /// For saving and restoring.
   const Pool& pool() const { return pool_; }
   const Due& pooling() const { return pooling_; }
   void set_pool(const Pool& pool, const Due& due) { pool_ = pool, pooling_ = due; }
+  std::optional<Threshold> threshold() const {
+    if constexpr (may_sample) return sampler_.threshold();
+    return {};
+  }
+  void set_threshold([[maybe_unused]] const std::optional<Threshold>& threshold) {
+    if constexpr (may_sample) sampler_.set_threshold(threshold);
+  }
   void set_shift(double shift) { shift_ = shift; }
   PULLARM_INLINE double shift() const { return shift_; }
 
@@ -147,7 +158,29 @@ class RuleState {
 
   /// Another draw of the favourite, after mixture().
   PULLARM_INLINE PerRun best(const Offer& offer, const Now& now, const Stream<PerRun>& random) {
+    if constexpr (may_sample) {
+      if (sampler_.applies()) return static_cast<std::uint32_t>(sampler_.best(offer, random));
+    }
     return scores_.best(rule_, offer, now, random);
+  }
+
+  /// Of a slot's draw.
+  template <class Order>
+  PULLARM_HOST_INLINE auto law_in(const Order& order, std::size_t slot) const {
+    const Row row = order.row_in(slot);
+    return law_of(rule_, stats(order, row, sums_.load(row)));
+  }
+
+  /// After a choice by score: the last round before any other arm's terms or bounds may change.
+  std::uint64_t last_steady_round() const requires(!late) {
+    const double pooled = has_pool<Rule> ? pooling_.chosen - 1 : double{limits::horizon};
+    return static_cast<std::uint64_t>(math::min(scores_.bounds_until(), pooled));
+  }
+
+  /// For the slot just chosen: no other's score is more, at the clock of that round or an earlier.
+  PULLARM_HOST_INLINE double rivals_at_most(const Offer& offer, std::size_t slot,
+                                            const ClockOf<Rule>& clock) {
+    return scores_.rivals_at_most(rule_, offer, slot, clock);
   }
 
   /// Each run's slot, give or take a fraction.
@@ -208,6 +241,7 @@ class RuleState {
   PULLARM_HOST_DEVICE PULLARM_NOINLINE void refresh_all(const Order& order) {
     inlined_if_simd<PerRun>([&] {
       scores_.start_over();
+      if constexpr (may_sample) sampler_.start_over();
       for (std::size_t slot = 0; slot < order.size(); ++slot) {
         const Row row = order.row_in(slot);
         if constexpr (late && lanes<PerRun> == 1) {
@@ -236,6 +270,11 @@ class RuleState {
   }
 
  private:
+  /// Under a discount every law changes in every round.
+  void size_sampler([[maybe_unused]] std::size_t slots) {
+    if constexpr (may_sample) sampler_.resize(sums_.discounts() ? 0 : slots);
+  }
+
   /// Until then there are no terms.
   PULLARM_INLINE bool awaits_pool() const {
     return (late || has_pool<Rule>)&&!math::any<decltype(Due::chosen)>(pooling_.chosen > 0.0);
@@ -265,7 +304,7 @@ class RuleState {
                                   const Turn<PerRun>& turn) {
     PerRun owed(double{no_slot});
     if (!StartsFromPrior<Rule> && !untried_.none_among(order.size()))
-      owed = untried_.first<PerRun>(order, offer, sums_, feedback_);
+      owed = untried_.template first<PerRun>(order, offer, sums_, feedback_);
     if constexpr (may_be_blind) {
       const Mask<PerRun> blind = is_blind(now, turn) && is_none(owed);
       if (math::any<PerRun>(blind)) [[unlikely]] {
@@ -336,8 +375,17 @@ class RuleState {
     for (double& round : each) round = next(round);
     pooling_ = {math::select(done, NumberOps<PerRun>::load(each.data()), pooling_.settled),
                 math::select(done, next(static_cast<double>(t)), pooling_.chosen)};
-    feedback_.take_all();
-    refresh_all(order);
+    if constexpr (has_pool<Rule> || lanes<PerRun> != 1) {
+      feedback_.take_all();
+      refresh_all(order);
+    } else if constexpr (Spreads<Rule> || !StartsFromPrior<Rule>) {
+      // Only these arms' terms depend on a typical reward.
+      for (std::size_t slot = 0; slot < order.size(); ++slot) {
+        const Row row = order.row_in(slot);
+        if (feedback_.outstanding(row) > 0 || sums_.load(row).pulls() == 0)
+          feedback_.touch(Place{static_cast<std::uint32_t>(row.index), 0});
+      }
+    }
   }
 
   template <class Order>
@@ -366,6 +414,10 @@ class RuleState {
   template <class Order, class Where>
   PULLARM_INLINE void refresh(const Order& order, Where slot, Where row, const ArmSums& sums) {
     if (!late && awaits_pool()) return;
+    if constexpr (may_sample) {
+      if (sampler_.applies())
+        return sampler_.set(index_of(slot), law_of(rule_, stats(order, row, sums)));
+    }
     scores_.refresh(rule_, slot, terms_of(rule_, stats(order, row, sums), pool_));
   }
 
@@ -379,9 +431,10 @@ class RuleState {
   double shift_;
   ClockOf<Rule> fixed_clock_;
   SumsTable<ArmSums, has_forgetting<Rule>, Storage> sums_;
-  ScoreTable<Rule, Layout> scores_;
+  ScoreTable<Rule, Layout, late> scores_;
   std::conditional_t<late, LateFeedback<ArmSums>, ImmediateFeedback> feedback_;
-  UntriedArms untried_;
+  std::conditional_t<may_sample, OverLawOf<TailSampler, Rule>, Nothing> sampler_;
+  std::conditional_t<Layout::arms_in_lanes, UntriedOnOffer, UntriedArms> untried_;
   Pool pool_{};
   Due pooling_;
 };

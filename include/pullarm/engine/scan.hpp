@@ -48,9 +48,9 @@ PULLARM_INLINE void for_each_score(const Rule& rule,
       }
     }
   } else {
-    PULLARM_UNROLL(2)
-    for (std::size_t row = 0; row < rows; ++row)
-      visit(row, score_of(rule, terms.load(Row{row}), context));
+    terms.for_each(rows, [&](std::size_t row, const TermsOf<Rule, Real>& own) {
+      visit(row, score_of(rule, own, context));
+    });
   }
 }
 

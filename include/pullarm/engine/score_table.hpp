@@ -1,21 +1,24 @@
 // Each arm's terms, and the best score or the weights that follow from them.
 //
-// Three exact shortcuts spare it from scoring every arm in every round:
-// - Where the rule ignores the clock, a score is kept until its arm changes.
+// Exact shortcuts spare it from scoring every arm in every round:
+// - Where the rule ignores the clock, a score is kept until its arm changes. So is a weight, while
+//   what the arms share stays the same.
 // - A score that only rises is bounded, for a stretch of rounds, by its values at the two ends.
-//   If it is costly, the upper bounds are kept, and only arms whose bound could win are scored.
-// - With arms in lanes there is one leader. While its lower bound is above all the others' upper
-//   bounds, nothing is scored. Many kept scores go in a tournament instead.
+//   For runs in lanes, if it is costly, only arms whose upper bound could win are scored.
+// - With arms in lanes there is one leader. Among few arms, nothing is scored while its lower bound
+//   is above all the others' upper bounds. Many go in a ScoreQueue, or among Contenders.
 #pragma once
 #include <pullarm/core/rule_checks.hpp>
+#include <pullarm/engine/bounded_search.hpp>
+#include <pullarm/engine/contenders.hpp>
 #include <pullarm/engine/leader_streak.hpp>
 #include <pullarm/engine/round_clock.hpp>
 #include <pullarm/engine/scan.hpp>
-#include <pullarm/engine/tournament.hpp>
 
 namespace pullarm::detail {
 
-template <class Rule, class Layout>
+/// It `Follows` a leader from round to round unless its owner plays whole streaks.
+template <class Rule, class Layout, bool Follows>
 class ScoreTable {
   using PerRun = typename Layout::PerRun;
   using Lanes = typename Layout::Lanes;
@@ -24,8 +27,11 @@ class ScoreTable {
   using Clock = ClockOf<Rule>;
   using Now = RoundClock<Clock>;
   static constexpr std::size_t step = Layout::slots_a_row;
-  static constexpr bool follows_leader = Layout::arms_in_lanes && IndexRule<Rule>;
-  static constexpr bool costly = IndexRule<Rule> && CostlyRisingScore<Rule>;
+  static constexpr bool has_leader = Layout::arms_in_lanes && IndexRule<Rule>;
+  static constexpr bool follows_leader = has_leader && Follows;
+  static constexpr bool may_contend = has_leader && RisingScore<Rule>;
+  static constexpr bool costly = !has_leader && IndexRule<Rule> && CostlyRisingScore<Rule>;
+  static constexpr bool keeps_weights = !Layout::arms_in_lanes && SteadyWeights<Rule>;
   /// Runs in lanes choose once in each round, by that round's stream.
   static constexpr bool draws_ahead = DrawsScores<Rule> && lanes<PerRun> > 1;
   static_assert(check_fields<Rule, Lanes>());
@@ -37,7 +43,9 @@ class ScoreTable {
       : shape_(rule, slots, restless, last_time),
         stretch_(first_stretch(rule)),
         terms_(storage, term_rows()),
-        kept_(storage, kept_rows()) {}
+        kept_(storage, kept_rows()) {
+    PULLARM_ON_HOST(size_shortcuts());
+  }
 
   /// For another list of arms, all of which must then be refreshed.
   void reset(const Rule& rule, std::size_t slots, bool restless, double last_time) {
@@ -45,43 +53,42 @@ class ScoreTable {
     stretch_ = first_stretch(rule);
     terms_.resize(term_rows());
     kept_.resize(kept_rows());
-    if constexpr (follows_leader) {
-      if (ranks()) one_run_.tournament.reserve(slots);
-    }
+    size_shortcuts();
   }
 
   /// Before every slot is refreshed, so that none of them pays for a shortcut.
   PULLARM_INLINE void start_over() {
-    if constexpr (follows_leader) {
-      one_run_.streak.restart(0);
-      one_run_.ranked = false;
-    }
+    if constexpr (has_leader) one_run_.queue.start_over();
+    if constexpr (follows_leader) one_run_.streak.restart(0);
+    if constexpr (may_contend) one_run_.contenders.start_over();
+    if constexpr (keeps_weights) weighed_.is_current = false;
     if (!keeps_scores()) stretch_.until = 0;
     padded_ = false;
   }
 
   template <class Slot>
   PULLARM_INLINE void refresh(const Rule& rule, Slot slot, const TermsOf<Rule, PerRun>& terms) {
-    if constexpr (follows_leader) {
-      if (keeps_scores() || RisingScore<Rule>) {
-        const std::size_t index = index_of(slot);
-        const bool leads = index == one_run_.streak.leader;
+    if constexpr (has_leader) {
+      if (ranks()) return one_run_.queue.set(index_of(slot), score_of(rule, terms, stretch_.last));
+      if (contends()) {
+        if constexpr (may_contend) one_run_.contenders.refresh(rule, index_of(slot), terms);
+      } else if (keeps_scores() || (follows_leader && may_contend && !shape_.restless)) {
+        const bool leads = index_of(slot) == one_run_.streak.leader;
         const double bound = score_of(rule, terms, leads ? stretch_.first : stretch_.last);
-        one_run_.streak.note(index, bound);
-        if (one_run_.ranked) one_run_.tournament.set(index, bound);
-        if (keeps_scores() || keeps_bounds()) Layout::put(kept_, slot, bound);
+        if constexpr (follows_leader) one_run_.streak.note(index_of(slot), bound);
+        if (keeps_scores()) Layout::put(kept_, slot, bound);
       }
     } else if constexpr (IndexRule<Rule>) {
       if (keeps_scores() || keeps_bounds())
         Layout::put(kept_, slot, score_of(rule, terms, stretch_.last));
+    } else if constexpr (keeps_weights) {
+      if (weighed_.is_current) kept_.store(slot, weight_of(rule, terms, weighed_.shared));
     }
     if (keeps_scores()) return;
     if constexpr (step > 1) {
       // Spare lanes get the first terms that come, since a formula may be slow or loop on zeros.
       if (!std::exchange(padded_, true)) [[unlikely]] {
-        terms_.store(Row{shape_.rows - 1},
-                     make_record<TermsOf<Rule, Lanes>, Lanes>(
-                         [&](std::size_t i) { return Lanes(field<double>(terms, i)); }));
+        terms_.store(Row{shape_.rows - 1}, in_every_lane<TermsOf<Rule, Lanes>, Lanes>(terms));
       }
     }
     Layout::put(terms_, slot, terms);
@@ -98,17 +105,27 @@ class ScoreTable {
   PULLARM_INLINE PerRun best(const Rule& rule, const Offer& offer, const Now& now,
                              const Stream<PerRun>& random) {
     if constexpr (Layout::arms_in_lanes) {
-      const bool everyone = offer.slots.size() == shape_.slots;
+      const bool everyone = offer.size() == shape_.slots;
       if constexpr (follows_leader) {
-        if (everyone && ranks()) return one_run_.ranked_first(kept_.values().first(shape_.slots));
-        if (everyone && stretch_.covers(now.time) && one_run_.streak.holds(Layout::rounding))
+        if (everyone && stretch_.covers(now.time) && one_run_.streak.holds())
           return static_cast<std::uint32_t>(one_run_.streak.leader);
+      }
+      if constexpr (has_leader) {
+        if (ranks()) {
+          one_run_.queue.admit(offer);
+          return static_cast<std::uint32_t>(one_run_.queue.first(offer).value_or(0));
+        }
+      }
+      if constexpr (may_contend) {
+        if (contends())
+          return static_cast<std::uint32_t>(
+              one_run_.contenders.best(rule, terms_, offer, now.time));
       }
       // Copies, so that a round that returned above has put neither in memory.
       return inlined_if_simd<Lanes>([&, now, random, everyone] {
         const double slot = search(rule, offer, now, random);
         if constexpr (follows_leader) {
-          if (everyone && (keeps_scores() || RisingScore<Rule>))
+          if (everyone && (keeps_scores() || (may_contend && !shape_.restless)))
             follow(rule, offer, static_cast<std::uint32_t>(slot), now.time);
         }
         return slot;
@@ -118,14 +135,41 @@ class ScoreTable {
     }
   }
 
+  /// The last time at which rivals_at_most() may be asked for.
+  double bounds_until() const {
+    if constexpr (may_contend) {
+      if (contends()) return one_run_.contenders.until();
+    }
+    return infinity;
+  }
+
+  /// For the slot that best() has just given: no other's score is more at that clock.
+  PULLARM_HOST_INLINE double rivals_at_most(const Rule& rule, const Offer& offer, std::size_t slot,
+                                            const Clock& clock) {
+    if (ranks()) return one_run_.queue.best_score_but(slot);
+    if constexpr (may_contend) {
+      if (contends()) return one_run_.contenders.rivals_at_most(rule, slot, clock);
+    }
+    return best_score_but(rule, offer, static_cast<std::uint32_t>(slot), clock);
+  }
+
   /// Works out each arm's weight, for weight(), and gives their total.
   PULLARM_INLINE PerRun weigh(const Rule& rule, const Offer& offer, const Now& now) {
     const auto shared = context(rule, offer, term_of(rule, now));
     Lanes total(0.0);
-    for (std::size_t row = 0; row < shape_.rows; ++row) {
-      const Lanes weight = offer.hide(row, Lanes(rule.weight(terms_.load(Row{row}), shared)), 0);
-      kept_.store(Row{row}, weight);
-      total += weight;
+    if constexpr (keeps_weights) {
+      if (!weighed_.is_current || !(shared == weighed_.shared)) [[unlikely]] {
+        weighed_ = {shared, true};
+        for (std::size_t row = 0; row < shape_.rows; ++row)
+          kept_.store(Row{row}, weight_of(rule, terms_.load(Row{row}), shared));
+      }
+      for (std::size_t row = 0; row < shape_.rows; ++row) total += kept_.load(Row{row});
+    } else {
+      for (std::size_t row = 0; row < shape_.rows; ++row) {
+        const Lanes weight = offer.hide(row, Lanes(rule.weight(terms_.load(Row{row}), shared)), 0);
+        kept_.store(Row{row}, weight);
+        total += weight;
+      }
     }
     return Layout::fold(total, math::Plus{});
   }
@@ -172,23 +216,43 @@ class ScoreTable {
 
   struct OneRun {
     LeaderStreak streak;
-    Tournament tournament;
-    bool ranked = false;
+    ScoreQueue queue;
+    std::conditional_t<may_contend, Contenders<Rule, Lanes>, Nothing> contenders;
+  };
 
-    PULLARM_HOST_INLINE double ranked_first(std::span<const double> scores) {
-      if (!std::exchange(ranked, true)) tournament.build(scores);
-      return static_cast<std::uint32_t>(tournament.best());
-    }
+  /// What the kept weights were worked out from.
+  struct Weighed {
+    ContextOf<Rule, Lanes> shared{};
+    bool is_current = false;
   };
 
   PULLARM_INLINE bool keeps_scores() const {
     return IndexRule<Rule> && (has_ignores_clock<Rule> ? shape_.timeless : !has_clock_term<Rule>);
   }
   PULLARM_INLINE bool keeps_bounds() const { return costly && !keeps_scores() && !shape_.restless; }
-  PULLARM_INLINE bool ranks() const { return keeps_scores() && shape_.slots >= 100; }
+  PULLARM_INLINE bool ranks() const { return has_leader && keeps_scores() && shape_.slots >= 100; }
+  PULLARM_INLINE bool contends() const {
+    return may_contend && !keeps_scores() && !shape_.restless &&
+           (CostlyRisingScore<Rule> || shape_.slots >= 200);
+  }
   PULLARM_INLINE std::size_t term_rows() const { return keeps_scores() ? 0 : shape_.rows; }
   PULLARM_INLINE std::size_t kept_rows() const {
-    return keeps_scores() || keeps_bounds() || has_weight<Rule> ? shape_.rows : 0;
+    return (keeps_scores() && !ranks()) || keeps_bounds() || has_weight<Rule> ? shape_.rows : 0;
+  }
+
+  void size_shortcuts() {
+    if constexpr (has_leader) {
+      if (ranks()) one_run_.queue.resize(shape_.slots);
+    }
+    if constexpr (may_contend) {
+      if (contends()) one_run_.contenders.resize(shape_.slots, shape_.last_time);
+    }
+  }
+
+  // Never inlined, so that a weight is rounded alike whichever of the runs made it be worked out.
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_FLATTEN static Lanes weight_of(
+      const Rule& rule, TermsOf<Rule, Lanes> terms, const ContextOf<Rule, Lanes>& shared) {
+    return rule.weight(terms, shared);
   }
 
   PULLARM_INLINE Stretch first_stretch(const Rule& rule) const {
@@ -215,8 +279,7 @@ class ScoreTable {
       slots += static_cast<double>(step);
     };
     if (kept) {
-      PULLARM_UNROLL(2)
-      for (std::size_t row = 0; row < shape_.rows; ++row) visit(row, kept_.load(Row{row}));
+      kept_.for_each(shape_.rows, visit);
     } else {
       for_each_score(rule, terms_, shape_.rows, context(rule, offer, clock),
                      Layout::by_lane(random), step, drawn, visit);
@@ -226,7 +289,9 @@ class ScoreTable {
   PULLARM_INLINE PerRun search(const Rule& rule, const Offer& offer, const Now& now,
                                const Stream<PerRun>& random) {
     if constexpr (costly) {
-      if (keeps_bounds()) update_bounds(rule, now.time);
+      if (keeps_bounds() && !stretch_.covers(now.time)) [[unlikely]] {
+        bound_rows(rule, now.time);
+      }
     }
     const Clock clock = keeps_scores() ? stretch_.first : term_of(rule, now);
     const Lanes* drawn = nullptr;
@@ -237,7 +302,8 @@ class ScoreTable {
         [&](const Lanes& score, const Lanes& slots) { leaders.offer(score, slots); }, drawn);
     const PerRun favourite = Layout::winner(leaders, offer);
     if constexpr (costly) {
-      if (keeps_bounds()) return confirm(rule, offer, clock, favourite);
+      if (keeps_bounds())
+        return best_within_bounds(rule, terms_, kept_, shape_.rows, clock, favourite);
     }
     return favourite;
   }
@@ -256,52 +322,11 @@ class ScoreTable {
     stretch_.last = clock_of(rule, stretch_.until);
   }
 
-  PULLARM_INLINE void update_bounds(const Rule& rule, double time) {
-    if (!stretch_.covers(time)) [[unlikely]] {
-      start_stretch(rule, time);
-      return bound_rows(rule, 0, shape_.rows);
-    }
-    // refresh() gave the leader its lower bound.
-    if constexpr (follows_leader) {
-      const std::size_t row = one_run_.streak.leader / step;
-      bound_rows(rule, row, row + 1);
-    }
-  }
-
   PULLARM_HOST_DEVICE PULLARM_NOINLINE PULLARM_NO_IF_CONVERSION void bound_rows(const Rule& rule,
-                                                                                std::size_t first,
-                                                                                std::size_t end) {
-    for (std::size_t row = first; row < end; ++row)
+                                                                                double time) {
+    start_stretch(rule, time);
+    for (std::size_t row = 0; row < shape_.rows; ++row)
       kept_.store(Row{row}, score_of(rule, terms_.load(Row{row}), stretch_.last));
-  }
-
-  /// Scores the arm with the highest bound, then only those whose bounds could still beat it.
-  PULLARM_HOST_DEVICE PerRun confirm(const Rule& rule, const Offer& offer, const Clock& clock,
-                                     const PerRun& favourite) const {
-    std::uint32_t its_slot[lanes<PerRun>];
-    NumberOps<PerRun>::store_whole(its_slot, favourite);
-    Leader<Lanes> leader{score_of(rule, Layout::spread(terms_, RowPerLane{its_slot}), clock),
-                         Lanes(favourite)};
-    Lanes slots = Layout::first_slots();
-    const auto beats = [&](const Lanes& score) {
-      return Mask<Lanes>((score > leader.score) ||
-                         ((score == leader.score) && (slots < leader.slot)));
-    };
-    for (std::size_t row = 0;; ++row, slots += static_cast<double>(step)) {
-      // A loop of its own, so that a GPU's threads each find a rival and then score them together.
-      Mask<Lanes> open(false);
-      for (; row < shape_.rows; ++row, slots += static_cast<double>(step)) {
-        Lanes bound = kept_.load(Row{row});
-        if constexpr (Layout::rounding > 0) bound += Layout::rounding * math::abs(bound);
-        open = beats(offer.hide(row, bound, -infinity)) && (slots != Lanes(favourite));
-        if (math::any<Lanes>(open)) break;
-      }
-      if (row == shape_.rows) break;
-      const Lanes score = score_of(rule, terms_.load(Row{row}), clock);
-      const Mask<Lanes> wins = open && beats(score);
-      leader = {math::select(wins, score, leader.score), math::select(wins, slots, leader.slot)};
-    }
-    return Layout::winner({leader}, offer);
   }
 
   /// An arm that wins twice running usually goes on, so it pays to bound its rivals for a while.
@@ -311,12 +336,16 @@ class ScoreTable {
     one_run_.streak.restart(slot);
     if (!again) return;
     if (!stretch_.covers(time)) start_stretch(rule, time);
+    one_run_.streak.rivals_at_most = best_score_but(rule, offer, slot, stretch_.last);
+  }
+
+  PULLARM_HOST_INLINE double best_score_but(const Rule& rule, const Offer& offer,
+                                            std::uint32_t slot, const Clock& clock) const {
     Lanes rivals(-infinity);
-    scan(rule, offer, stretch_.last, {}, keeps_scores() || keeps_bounds(),
-         [&](const Lanes& bound, const Lanes& slots) {
-           rivals = math::max(math::select(slots == double(slot), -infinity, bound), rivals);
-         });
-    one_run_.streak.rivals_at_most = Layout::fold(rivals, math::Larger{});
+    scan(rule, offer, clock, {}, keeps_scores(), [&](const Lanes& score, const Lanes& slots) {
+      rivals = math::max(math::select(slots == double(slot), -infinity, score), rivals);
+    });
+    return Layout::fold(rivals, math::Larger{});
   }
 
   Shape shape_;
@@ -324,7 +353,8 @@ class ScoreTable {
   Stretch stretch_;
   RecordTable<TermsOf<Rule, Lanes>, Lanes, Storage> terms_;
   RecordTable<Lanes, Lanes, Storage> kept_;  ///< Scores, upper bounds or weights.
-  std::conditional_t<follows_leader, OneRun, Nothing> one_run_;
+  std::conditional_t<has_leader, OneRun, Nothing> one_run_;
+  std::conditional_t<keeps_weights, Weighed, Nothing> weighed_;
   std::conditional_t<draws_ahead, DrawsAhead<Lanes>, Nothing> ahead_;
 };
 

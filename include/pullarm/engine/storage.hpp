@@ -13,7 +13,10 @@ PULLARM_INLINE std::size_t padded_bytes(std::size_t count) {
 }
 
 struct Heap {
-  std::size_t* arena_bytes = nullptr;  ///< If given, counts what an Arena would need instead.
+  /// If given, these count what an Arena would need instead.
+  std::size_t *arena_bytes = nullptr, *scanned_bytes = nullptr;
+
+  PULLARM_INLINE Heap for_scans() const { return {scanned_bytes, scanned_bytes}; }
 
   template <class T>
   using Array = HeapArray<T>;
@@ -38,7 +41,22 @@ class Interleaved {
   PULLARM_INLINE std::size_t size() const { return size_; }
   PULLARM_INLINE void resize(std::size_t size) { size_ = size; }
 
+  /// Calls read(this array). On the chip it takes a copy of its own, whose loads need not ask where
+  /// they go.
+  template <class Read>
+  PULLARM_INLINE void in_place(Read read) const {
+#ifdef __CUDA_ARCH__
+    if (__isShared(first_)) {
+      return read(
+          Interleaved(static_cast<T*>(__cvta_shared_to_generic(__cvta_generic_to_shared(first_)))));
+    }
+#endif
+    read(*this);
+  }
+
  private:
+  PULLARM_INLINE explicit Interleaved(T* first) : first_(first), size_(0) {}
+
   T* first_;
   std::size_t size_;
 };
@@ -46,7 +64,12 @@ class Interleaved {
 /// Hands one run its arrays out of its warp's memory.
 struct Arena {
   std::byte** next;
+  std::byte** next_scanned;
   std::size_t lane;
+
+  /// For tables that are read whole in every round. Only they earn a place on the chip, where each
+  /// byte that a warp takes keeps other warps out.
+  PULLARM_INLINE Arena for_scans() const { return {next_scanned, next_scanned, lane}; }
 
   template <class T>
   using Array = Interleaved<T>;

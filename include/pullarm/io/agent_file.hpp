@@ -8,7 +8,7 @@
 
 namespace pullarm::io {
 
-inline constexpr std::uint64_t agent_format_version = 3;
+inline constexpr std::uint64_t agent_format_version = 4;
 inline constexpr std::uint64_t largest_agent_file = std::uint64_t{1} << 30;  ///< In bytes.
 
 /// A file's contents, not yet tied to a policy's type.

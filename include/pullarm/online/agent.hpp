@@ -121,10 +121,12 @@ class Agent {
   /// Among the arms available now. Removed ones among them are passed over.
   std::size_t select(Ids available) { return select_from(offer_of(available)); }
   std::size_t select(IdList available) { return select(Ids(available)); }
+  std::size_t select(const Except& unavailable) { return select_from(offer_of(unavailable)); }
 
   /// `count` different arms, each the choice among those left. All are outstanding.
-  std::vector<std::size_t> select_top(std::size_t count) {
-    return top_of(offer_ = roster_.everyone(), count);
+  std::vector<std::size_t> select_top(std::size_t count) { return select_top(count, Except{}); }
+  std::vector<std::size_t> select_top(std::size_t count, const Except& unavailable) {
+    return top_of(offer_of(unavailable), count);
   }
   std::vector<std::size_t> select_top(std::size_t count, Ids available) {
     return top_of(offer_of(available), count);
@@ -134,6 +136,7 @@ class Agent {
   Decision decide() { return decide_from(roster_.everyone()); }
   Decision decide(Ids available) { return decide_from(offer_of(available)); }
   Decision decide(IdList available) { return decide(Ids(available)); }
+  Decision decide(const Except& unavailable) { return decide_from(offer_of(unavailable)); }
 
   /// The same, at a time on the caller's own clock, for expire_until().
   Decision decide_at(double time) {
@@ -143,10 +146,16 @@ class Agent {
     return decide_from(offer_of(available), require_finite("the time", time));
   }
   Decision decide_at(double time, IdList available) { return decide_at(time, Ids(available)); }
+  Decision decide_at(double time, const Except& unavailable) {
+    return decide_from(offer_of(unavailable), require_finite("the time", time));
+  }
 
   /// Each arm's chance of being the very next choice. For a batch of traffic, use split().
   Probabilities probabilities() { return probabilities_in(roster_.everyone()); }
   Probabilities probabilities(Ids available) { return probabilities_in(offer_of(available)); }
+  Probabilities probabilities(const Except& unavailable) {
+    return probabilities_in(offer_of(unavailable));
+  }
 
   /// By id, each arm's share of the next `decisions` if no reward came in between.
   std::vector<double> split(std::uint64_t decisions) const {
@@ -342,8 +351,8 @@ class Agent {
     return {roster_, offer, options_, book_.round()};
   }
 
-  detail::Offer& offer_of(Ids available) {
-    roster_.fill(offer_, available);
+  detail::Offer& offer_of(const auto& listed) {
+    roster_.fill(offer_, listed);
     return offer_;
   }
 
@@ -361,7 +370,7 @@ class Agent {
 
   std::vector<std::size_t> top_of(detail::Offer& offer, std::size_t count) {
     std::vector<std::size_t> chosen(
-        require_count("the number of arms to select", count, 0, offer.slots.size()));
+        require_count("the number of arms to select", count, 0, offer.size()));
     for (std::size_t& id : chosen) {
       id = select_from(offer);
       offer.withdraw(roster_.slot_of(id));
@@ -369,25 +378,23 @@ class Agent {
     return chosen;
   }
 
-  detail::Choice choice_with_chances(const detail::ChoiceRequest& request) {
-    const detail::Choice choice = model_->choose(request);
-    if (choice.mixture.is_a_draw) model_->estimate_chances(choice.mixture, request);
-    return choice;
-  }
-
   Decision decide_from(const detail::Offer& offer, double time = detail::no_time) {
     const detail::ChoiceRequest request = request_for(offer);
-    const auto [slot, mixture] = choice_with_chances(request);
+    const auto [slot, mixture] = model_->choose(request);
+    const bool exact = !mixture.is_a_draw || model_->find_chances(mixture, request);
     return book_.open(telling().erased(), roster_.id_in(slot),
-                      model_->chance_of(slot, mixture, request), !mixture.is_a_draw, time);
+                      model_->chance_of(slot, mixture, request), exact, time);
   }
 
   Probabilities probabilities_in(const detail::Offer& offer) {
-    const detail::ChoiceRequest request = request_for(offer);
-    const detail::Mixture<double> mixture = choice_with_chances(request).mixture;
-    Probabilities all{std::vector<double>(roster_.ids()), !mixture.is_a_draw};
-    for (const std::uint32_t slot : offer.slots)
+    detail::ChoiceRequest request = request_for(offer);
+    request.is_trial = true;
+    const detail::Mixture<double> mixture = model_->choose(request).mixture;
+    Probabilities all{std::vector<double>(roster_.ids()),
+                      !mixture.is_a_draw || model_->find_chances(mixture, request)};
+    offer.for_each([&](std::uint32_t slot) {
       all.by_arm[roster_.id_in(slot)] = model_->chance_of(slot, mixture, request);
+    });
     return all;
   }
 

@@ -88,7 +88,7 @@ class ContextualAgent : private AnyAgent {
     const Showing showing(*this, context);
     detail::Offer& offer = offer_for(available);
     std::vector<Decision> chosen(
-        require_count("the number of arms to select", count, 0, offer.slots.size()));
+        require_count("the number of arms to select", count, 0, offer.size()));
     sweep();
     for (Decision& decision : chosen) {
       decision = decide_and_keep(offer, detail::no_time);
@@ -250,7 +250,7 @@ class ContextualAgent : private AnyAgent {
         require_count("the arm's id", id, 0, arms_shown() - 1);
       return offer_of(*available.ids);
     }
-    if (arms_shown() == ids()) return offer_ = roster_.everyone();
+    if (arms_shown() == ids()) return offer_of(Except{});
     listed_.resize(arms_shown());
     std::iota(listed_.begin(), listed_.end(), 0);
     return offer_of(listed_);
@@ -266,8 +266,8 @@ class ContextualAgent : private AnyAgent {
   Decision decide_and_keep(const detail::Offer& offer, double time) {
     const Decision decision = decide_from(offer, time);
     listed_.clear();
-    for (std::size_t i = 0; offer.slots.size() < ids() && i < offer.slots.size(); ++i)
-      listed_.push_back(roster_.id_in(offer.slots[i]));
+    if (offer.size() < ids())
+      offer.for_each([this](std::uint32_t slot) { listed_.push_back(roster_.id_in(slot)); });
     std::sort(listed_.begin(), listed_.end());
     model().kept().keep({decision.agent, decision.round}, flat_, ids(), listed_);
     return decision;

@@ -5,8 +5,11 @@
 // axis, of log odds for a Beta, in panels, on each of which Gauss's nodes serve both for the
 // integral and for the distribution functions, which is collocation of order 16.
 #pragma once
+#include <algorithm>
 #include <array>
-#include <pullarm/statistics/beta_binomial.hpp>
+#include <pullarm/numeric/batch.hpp>
+#include <pullarm/numeric/fields.hpp>
+#include <pullarm/statistics/laws.hpp>
 #include <span>
 #include <vector>
 
@@ -45,97 +48,47 @@ struct GaussPanel {
   }
 };
 
-/// A Beta variable's log odds.
-template <Number Real>
-struct BetaLaw {
-  /// Outside these, the tails are too long or the densities too rounded.
-  static constexpr double least_shape = 0.25, most_shape = 1e9;
+/// What a batch's lanes hold: a problem each, which takes its own panels, or the arms of one.
+enum class InLanes : std::uint8_t { problems, arms };
 
-  Shapes<Real> shapes;
-  Real log_scale, top, room_at_top;
-
-  /// Finds the `top`, where the density ends above, and returns where it does below.
-  PULLARM_HOST_INLINE Real start() {
-    constexpr double depth = 21;  // A density this far below its peak's logarithm is 0.
-    const auto& [a, b] = shapes;
-    const Real mode = math::log(a / b);
-    const Real sd = math::sqrt(1.0 / a + 1.0 / b);
-    const Real floor = a * mode - (a + b) * for_density(mode) - depth;
-    // The log density is concave, so Newton's method stays on the far side.
-    top = mode + math::min(6.5 * sd, 3.0);
-    for (int step = 0; step < 2; ++step)
-      top -=
-          (a * top - (a + b) * for_density(top) - floor) / (a - (a + b) / (1.0 + math::exp(-top)));
-    log_scale = log_beta(a, b);
-    room_at_top = for_width(top);
-    return mode - 6.5 * sd - depth / a;
-  }
-
-  /// What all the arms' densities share at x.
-  static PULLARM_HOST_INLINE Real for_density(const Real& x) {
-    return math::log(1.0 + math::exp(x));
-  }
-  PULLARM_HOST_INLINE Real log_density(const Real& x, const Real& shared) const {
-    return shapes.a * x - shapes.total() * shared - log_scale;
-  }
-
-  /// m (1 - m), for the m with those log odds. Times a + b, it is a log density's curvature.
-  static PULLARM_HOST_INLINE Real for_width(const Real& x) {
-    const Real odds = math::exp(x);
-    return odds / ((1.0 + odds) * (1.0 + odds));
-  }
-  /// The densities have poles at 0 +- i pi.
-  static PULLARM_HOST_INLINE Real widest(const Real& x, double stride) {
-    return 0.55 * stride + 0.25 * math::max(math::abs(x) - 8.0, 0.0);
-  }
-  /// That many local standard deviations.
-  PULLARM_HOST_INLINE Real width(const Real& x, const Real& room, double stride) const {
-    const Real reach =
-        stride / math::sqrt(shapes.total() * math::select(x > top, room_at_top, room));
-    // Above 0, the curvature grows on the way down.
-    return math::select(x > 0.0, reach / (1.0 + 0.3 * reach), reach);
-  }
-};
-
-struct NormalLaw {
-  double mean, sd;
-  double top = 0, log_scale = 0;
-
-  double start() {
-    log_scale = std::log(2.5066282746310002 * sd);
-    top = mean + 6.5 * sd;
-    return mean - 6.5 * sd;
-  }
-  static double for_density(double /*x*/) { return 0; }
-  double log_density(double x, double /*shared*/) const {
-    return -0.5 * ((x - mean) / sd) * ((x - mean) / sd) - log_scale;
-  }
-  static double for_width(double /*x*/) { return 0; }
-  static double widest(double /*x*/, double /*stride*/) { return infinity; }
-  double width(double /*x*/, double /*shared*/, double stride) const { return 0.75 * stride * sd; }
-};
-
-/// Each lane is a problem of its own, and takes its own panels.
-template <Number Real, class Law = BetaLaw<Real>>
+template <Number Real, class Law = BetaLaw<Real>, InLanes What = InLanes::problems>
 class ChanceOfBest {
- public:
-  explicit ChanceOfBest(std::size_t count) : arms_(count) {}
+  static constexpr std::size_t step = What == InLanes::arms ? lanes<Real> : 1;
 
-  Law& law(std::size_t arm) { return arms_[arm]; }
-  const Real& chance(std::size_t arm) const { return arms_[arm].chance; }
+ public:
+  explicit ChanceOfBest(std::size_t count = 0) { resize(count); }
+
+  PULLARM_NOINLINE void resize(std::size_t count) {
+    count_ = count;
+    arms_.resize((count + step - 1) / step);
+  }
+
+  /// Of an arm in each problem, or of a row of arms.
+  Law& law(std::size_t row) { return arms_[row]; }
+  const Real& chance(std::size_t row) const { return arms_[row].chance; }
 
   /// Returns the chances' sum, which only the method's error keeps from 1.
   PULLARM_NOINLINE PULLARM_FLATTEN Real work_out() {
     Real x(-infinity);
     Real lowest(-infinity);
+    Real place = NumberOps<Real>::generate(
+        [](std::size_t lane) { return step > 1 ? static_cast<double>(lane) : 0.0; });
     for (Arm& arm : arms_) {
-      lowest = math::max(arm.start(), lowest);
+      static_cast<Law&>(arm) = arm.normalised();
+      const Support<Real> support = arm.support();
+      const Mask<Real> is_spare = place >= static_cast<double>(count_);
+      place += double{step};
+      lowest = math::max(math::select(is_spare, -infinity, support.bottom), lowest);
+      arm.top = math::select(is_spare, -infinity, support.top);
+      arm.width_at_top = Law::for_width(support.top);
       arm.below = Real(1.0);
       arm.chance = Real(0.0);
       x = math::max(arm.top, x);
     }
+    x = over_arms(x, math::Larger{});
+    lowest = over_arms(lowest, math::Larger{});
     // The largest of many varies less than any of them.
-    const double stride = 3.6 / std::sqrt(1 + 1.2 * std::log(static_cast<double>(arms_.size())));
+    const double stride = 3.6 / std::sqrt(1 + 1.2 * std::log(static_cast<double>(count_)));
     for (Real all_below(1.0);;) {
       const Mask<Real> open = (all_below > 1e-9) && (x > lowest);
       if (!math::any<Real>(open)) break;
@@ -145,7 +98,7 @@ class ChanceOfBest {
     }
     Real sum(0.0);
     for (const Arm& arm : arms_) sum += arm.chance;
-    return sum;
+    return over_arms(sum, math::Plus{});
   }
 
  private:
@@ -153,17 +106,33 @@ class ChanceOfBest {
   static constexpr std::size_t nodes = GaussPanel::size;
 
   struct Arm : Law {
+    Real top, width_at_top;
     Real below, chance;  ///< Its distribution function at x, and its integral so far.
     Real hazard[nodes];  ///< Its density over its distribution function.
+  };
+
+  template <class Combine>
+  static PULLARM_HOST_INLINE Real over_arms(const Real& values, Combine combine) {
+    if constexpr (step > 1) return Real(fold_lanes(values, combine));
+    return values;
+  }
+
+  /// Kept from turning subnormal, which is slow.
+  struct Times {
+    PULLARM_HOST_INLINE auto operator()(const auto& a, const auto& b) const {
+      return math::max(a * b, 1e-150);
+    }
   };
 
   /// A few of the local standard deviations of any arm that it reaches.
   PULLARM_HOST_INLINE Real width_from(const Real& x, double stride) const {
     const Real shared = Law::for_width(x);
     Real width = Law::widest(x, stride);
-    for (const Arm& arm : arms_)
-      width = math::min(math::max(x - arm.top, arm.width(x, shared, stride)), width);
-    return width;
+    for (const Arm& arm : arms_) {
+      const Real own = arm.width(x, math::select(x > arm.top, arm.width_at_top, shared), stride);
+      width = math::min(math::max(x - arm.top, own), width);
+    }
+    return -over_arms(-width, math::Larger{});
   }
 
   /// Returns the chance that every arm is below the panel.
@@ -173,14 +142,20 @@ class ChanceOfBest {
     Real product[nodes];
     for (std::size_t i = 0; i < nodes; ++i) {
       place[i] = x - width * panel.node[i];
-      shared[i] = Law::for_density(place[i]);
-      product[i] = Real(panel.weight[i]);
+      if constexpr (step == 1) shared[i] = Law::for_density(place[i]);
+      product[i] = Real(1.0);
+    }
+    for (std::size_t first = 0; step > 1 && first < nodes; first += step) {
+      const auto each =
+          lanes_of(Law::for_density(x - width * NumberOps<Real>::load(&panel.node[first])));
+      for (std::size_t lane = 0; lane < step; ++lane) shared[first + lane] = Real(each[lane]);
     }
     Real all_below(1.0);
     for (Arm& arm : arms_) {
       const Mask<Real> reached = x - width < arm.top;
       if (!math::any<Real>(reached)) continue;
       Real mass[nodes];
+      PULLARM_UNROLL(4)
       for (std::size_t i = 0; i < nodes; ++i) {
         const Real log_density = arm.log_density(place[i], shared[i]);
         mass[i] = math::select(reached, width * math::exp(log_density), 0.0);
@@ -193,21 +168,49 @@ class ChanceOfBest {
       };
       for (std::size_t i = 0; i < nodes; ++i) {
         const Real below = below_after(panel.up_to[i]);
-        // Kept from turning subnormal, which is slow.
-        product[i] = math::max(product[i] * below, 1e-200);
+        product[i] = Times{}(product[i], below);
         arm.hazard[i] = mass[i] / below;
       }
       arm.below = below_after(panel.weight);
-      all_below = math::max(all_below * arm.below, 1e-200);
+      all_below = Times{}(all_below, arm.below);
     }
+    for (std::size_t i = 0; i < nodes; ++i)
+      product[i] = panel.weight[i] * over_arms(product[i], Times{});
     for (Arm& arm : arms_) {
       if (!math::any<Real>(x - width < arm.top)) continue;
       for (std::size_t i = 0; i < nodes; ++i) arm.chance += arm.hazard[i] * product[i];
     }
-    return all_below;
+    return over_arms(all_below, Times{});
   }
 
+  std::size_t count_ = 0;
   std::vector<Arm> arms_;
+};
+
+/// For the arms of one problem.
+template <class Law>
+class ChancesOfArms {
+  using Laws = typename Law::template Over<Batch>;
+
+ public:
+  PULLARM_NOINLINE void work_out(std::span<const Law> laws, std::span<double> chances) {
+    quadrature_.resize(laws.size());
+    for (std::size_t first = 0; first < laws.size(); first += lanes<Batch>) {
+      quadrature_.law(first / lanes<Batch>) =
+          gathered<Laws, Batch>([&](std::size_t lane) -> const Law& {
+            return laws[std::min(first + lane, laws.size() - 1)];
+          });
+    }
+    const Batch scale = 1.0 / quadrature_.work_out();
+    for (std::size_t first = 0; first < laws.size(); first += lanes<Batch>) {
+      const auto row =
+          lanes_of(math::clamp(quadrature_.chance(first / lanes<Batch>) * scale, 0, 1));
+      std::copy_n(row.begin(), std::min(lanes<Batch>, laws.size() - first), &chances[first]);
+    }
+  }
+
+ private:
+  ChanceOfBest<Batch, Laws, InLanes::arms> quadrature_;
 };
 
 }  // namespace pullarm::detail

@@ -8,7 +8,7 @@ namespace pullarm::io::detail {
 template <class T, class... Types>
 concept OneOf = (std::same_as<std::remove_const_t<T>, Types> || ...);
 
-/// Only a contextual agent has it. It is left out where it is empty or 0, as before version 3.
+/// Only some agents have it. It is left out where it is empty or 0, as in the versions before it.
 struct IfAny {};
 
 void each_field(OneOf<AgentOptions> auto& x, auto visit) {
@@ -67,6 +67,7 @@ void each_field(OneOf<pullarm::detail::ModelState> auto& x, auto visit) {
   visit("typical", x.typical);
   visit("next_pooling", x.next_pooling);
   visit("next_pooling_round", x.next_pooling_round);
+  visit("threshold", x.threshold, IfAny{});
 }
 
 void each_field(OneOf<pullarm::detail::DecisionRecord> auto& x, auto visit) {

@@ -38,7 +38,7 @@ class Version1Reader {
 
   void read_model(const nlohmann::json& json) {
     auto& model = state_.model;
-    each_field(model, [&](const char* name, auto& field) {
+    each_field(model, [&](const char* name, auto& field, auto... /*if any*/) {
       if (json.at("learner").contains(name)) read_member(json.at("learner"), name, field);
     });
     read_member(json, "shift", model.shift);

@@ -82,6 +82,8 @@ class StateCheck {
                 finite(model.evidence) && finite(model.pool) && finite(model.typical) &&
                 fits(model.starts, width_),
             "its statistics");
+    require(model.threshold.empty() || (model.threshold.size() == 2 && finite(model.threshold)),
+            "its threshold");
   }
 
   void check_book() const {

@@ -60,9 +60,7 @@ class ContextualModel : public ModelInterface {
 
   double chance_of(std::uint32_t slot, const Mixture<double>& /*mixture*/,
                    const ChoiceRequest& request) const final {
-    const auto& slots = request.offer.slots;
-    const auto place = std::lower_bound(slots.begin(), slots.end(), slot) - slots.begin();
-    return chances_[static_cast<std::size_t>(place)];
+    return chances_[request.offer.place_of(slot)];
   }
 
  protected:
@@ -83,8 +81,9 @@ class ContextualModel : public ModelInterface {
 
   ModelList ids_on_offer(const ChoiceRequest& request) {
     ids_.clear();
-    for (const std::uint32_t slot : request.offer.slots)
+    request.offer.for_each([&](std::uint32_t slot) {
       ids_.push_back(static_cast<std::uint32_t>(request.roster.id_in(slot)));
+    });
     return ids_;
   }
 
@@ -152,11 +151,12 @@ class ContextualModelOf final : public ContextualModel {
       choice_.allow_for([this](std::size_t arm) { return static_cast<double>(awaited(arm)); });
     const std::size_t place = choice_.choose(occasion);
     if (!Choosing::draws) set_chances(choice_.chances(occasion, 0));
-    return {request.offer.slots[place], {.uniform = occasion.floor, .is_a_draw = Choosing::draws}};
+    return {request.offer[place], {.uniform = occasion.floor, .is_a_draw = Choosing::draws}};
   }
 
-  void estimate_chances(const Mixture<double>& /*mixture*/, const ChoiceRequest& request) override {
+  bool find_chances(const Mixture<double>& /*mixture*/, const ChoiceRequest& request) override {
     set_chances(choice_.chances(occasion_for(request), request.options.probability_draws));
+    return false;
   }
 
   ContextSums context_sums() const override { return choice_.model().sums(); }

@@ -50,6 +50,7 @@ struct ModelState {
   std::uint64_t window_next = 0;
   std::uint64_t next_pooling = 0;        ///< By rewards seen; 0 for at once.
   std::uint64_t next_pooling_round = 0;  ///< By those and outstanding choices.
+  std::vector<double> threshold{};  ///< The level and the waste, for a sampler among many arms.
 
   bool operator==(const ModelState&) const = default;
 };

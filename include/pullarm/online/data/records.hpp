@@ -15,7 +15,7 @@ struct AgentOptions {
   std::vector<std::string> names{};
   bool minimise = false;       ///< The rewards are costs.
   double min_probability = 0;  ///< Every available arm gets at least this chance in every round.
-  std::size_t probability_draws = 1000;  ///< For a probability that has no closed form.
+  std::size_t probability_draws = 1000;  ///< For a probability that must be counted.
   /// What a choice is worth if no reward is ever reported for it, such as 0 for no click.
   std::optional<double> unreported{};
   /// In place of `features`: the names in a context, and the slots that categories are hashed into.
@@ -62,6 +62,16 @@ struct Feedback {
 struct Outturn {
   Decision decision;
   double reward;
+};
+
+/// Every arm but these, by id. Among many arms it is far quicker than a list of the others.
+struct Except {
+  Except() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): braces alone must never mean the arms left out
+  explicit Except(std::initializer_list<std::size_t> unavailable) : ids(unavailable) {}
+  explicit Except(std::vector<std::size_t> unavailable) : ids(std::move(unavailable)) {}
+
+  std::vector<std::size_t> ids;
 };
 
 struct Probabilities {

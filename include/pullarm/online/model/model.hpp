@@ -4,6 +4,7 @@
 #include <pullarm/engine/presumption.hpp>
 #include <pullarm/engine/promise_trial.hpp>
 #include <pullarm/engine/rule_state.hpp>
+#include <pullarm/online/model/draw_chances.hpp>
 #include <pullarm/online/model/model_interface.hpp>
 #include <pullarm/online/model/rows.hpp>
 
@@ -164,37 +165,45 @@ class Model final : public ModelInterface {
 // nvcc's pass for the device would find the engine, which kernels share, calling the roster.
 #ifdef __CUDA_ARCH__
   Choice choose(const ChoiceRequest&) override;
-  void estimate_chances(const Mixture<double>&, const ChoiceRequest&) override;
+  bool find_chances(const Mixture<double>&, const ChoiceRequest&) override;
   double chance_of(std::uint32_t, const Mixture<double>&, const ChoiceRequest&) const override;
 #else
   PULLARM_HOST_INLINE Choice choose(const ChoiceRequest& request) override {
     const Turn<double> turn = turn_for(request);
+    const std::optional<Threshold> threshold = state_.threshold();
     const Mixture<double> mixture =
         state_.mixture(request.roster, request.offer, state_.clock(next_round()), turn);
+    if (request.is_trial) state_.set_threshold(threshold);
     if (has_weight<Rule> && !mixture.has_usable_weights()) refuse_nan_score();
     const double slot = state_.draw(mixture, request.roster.size(), request.offer);
     return {static_cast<std::uint32_t>(slot), mixture};
   }
 
-  /// The draw that decides is among those counted, so its estimate is never 0 and the inverse is
-  /// nearly unbiased.
-  void estimate_chances(const Mixture<double>& mixture, const ChoiceRequest& request) override {
-    if constexpr (DrawsScores<Rule>) {
-      const auto now = state_.clock(next_round());
-      wins_.assign(request.roster.size(), 0);
-      wins_[static_cast<std::uint32_t>(mixture.favourite)] = 1;
-      for (std::size_t draw = 1; draw <= request.options.probability_draws; ++draw) {
-        const auto random = turn_for(request, draw).stream(Purpose::score);
-        wins_[static_cast<std::uint32_t>(state_.best(request.offer, now, random))] += 1;
-      }
+  bool find_chances([[maybe_unused]] const Mixture<double>& mixture,
+                    [[maybe_unused]] const ChoiceRequest& request) override {
+    chances_.assign(request.roster.size(), 0);
+    if constexpr (HasLaw<Rule>) {
+      const auto law_in = [&](std::size_t slot) { return state_.law_in(request.roster, slot); };
+      if (request.options.probability_draws >= draws_worth_integrating &&
+          integrated_.work_out(request.offer, law_in, chances_))
+        return true;
     }
+    if constexpr (DrawsScores<Rule>) {
+      const std::optional<Threshold> threshold = state_.threshold();
+      const auto now = state_.clock(next_round());
+      const auto another = [&](std::size_t draw) {
+        return state_.best(request.offer, now, turn_for(request, draw).stream(Purpose::score));
+      };
+      count_chances(mixture.favourite, request.options.probability_draws, another, chances_);
+      state_.set_threshold(threshold);
+    }
+    return false;
   }
 
   double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
                    const ChoiceRequest& request) const override {
-    const auto draws = static_cast<double>(request.options.probability_draws + 1);
     return std::min(1.0, DrawsScores<Rule> && mixture.is_a_draw
-                             ? mixture.chance(wins_[slot], draws, request.offer)
+                             ? mixture.chance(chances_[slot], 1.0, request.offer)
                              : state_.chance_of(mixture, RowPerLane{&slot}, request.offer));
   }
 #endif
@@ -216,6 +225,8 @@ class Model final : public ModelInterface {
     state.typical.assign(std::begin(typical.value), std::end(typical.value));
     state.next_pooling = static_cast<std::uint64_t>(state_.pooling().settled);
     state.next_pooling_round = static_cast<std::uint64_t>(state_.pooling().chosen);
+    if (const auto threshold = state_.threshold())
+      state.threshold = {threshold->level, threshold->waste};
     return state;
   }
 
@@ -233,6 +244,8 @@ class Model final : public ModelInterface {
          static_cast<double>(state.next_pooling_round)});
     state_.feedback().set_typical(
         make_record<ArmSums, double>([&](std::size_t i) { return state.typical[i]; }));
+    if (!state.threshold.empty())
+      state_.set_threshold(Threshold{state.threshold[0], state.threshold[1]});
     set_shift(state.shift);
     rewards_ = state.rewards;
     steps_ = {state.steps, state.restarted};
@@ -311,7 +324,8 @@ class Model final : public ModelInterface {
   Steps steps_;
   std::vector<double> extremes_;
   SparseRows starts_;
-  std::vector<double> wins_;
+  std::vector<double> chances_;  ///< By slot, of having the largest draw.
+  OverLawOf<IntegratedChances, Rule> integrated_;
   bool order_matters_ = false;
 };
 

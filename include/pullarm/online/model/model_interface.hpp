@@ -25,6 +25,7 @@ struct ChoiceRequest {
   const Offer& offer;
   const AgentOptions& options;
   std::uint64_t round;
+  bool is_trial = false;  ///< No choice is being made, so it must leave later ones as they were.
 };
 
 /// A slot, and the law that it was drawn from.
@@ -121,8 +122,9 @@ class ModelInterface : public Learner {
 
   virtual Choice choose(const ChoiceRequest& request) = 0;
 
-  /// Comes before chance_of() where the mixture's favourite is a draw.
-  virtual void estimate_chances(const Mixture<double>& mixture, const ChoiceRequest& request) = 0;
+  /// Comes before chance_of() where the mixture's favourite is a draw. Returns whether the chances
+  /// are exact, and not counted from more draws.
+  virtual bool find_chances(const Mixture<double>& mixture, const ChoiceRequest& request) = 0;
   virtual double chance_of(std::uint32_t slot, const Mixture<double>& mixture,
                            const ChoiceRequest& request) const = 0;
 

@@ -15,7 +15,7 @@ namespace pullarm::detail {
 class Roster {
  public:
   explicit Roster(RosterState state)
-      : state_(std::move(state)), slot_of_(ids()), everyone_(Offer::of_all(size())) {
+      : state_(std::move(state)), slot_of_(state_.arms.size(), no_slot), everyone_(size()) {
     for (std::uint32_t slot = 0; slot < size(); ++slot) {
       slot_of_[id_in(slot)] = slot;
       require_unused(name(id_in(slot)));
@@ -37,12 +37,12 @@ class Roster {
   const Offer& everyone() const { return everyone_; }
   std::size_t size() const { return state_.order.size(); }
   /// Those of removed arms included.
-  std::size_t ids() const { return state_.arms.size(); }
+  std::size_t ids() const { return slot_of_.size(); }
   std::size_t id_in(std::size_t slot) const { return state_.order[slot]; }
   Row row_in(std::size_t slot) const { return {id_in(slot)}; }
   static double id_at(Row row) { return static_cast<double>(static_cast<std::int64_t>(row.index)); }
   std::size_t slot_of(std::size_t id) const { return slot_of_[id]; }
-  bool removed(std::size_t id) const { return state_.arms[id].removed; }
+  bool removed(std::size_t id) const { return slot_of_[id] == no_slot; }
   const std::string& name(std::size_t id) const { return state_.arms[id].name; }
 
   std::size_t id_of(std::string_view name) const {
@@ -57,6 +57,10 @@ class Roster {
     }
   }
 
+  void require_issued(std::span<const std::size_t> listed) const {
+    for (const std::size_t id : listed) require_issued(id);
+  }
+
   void require_unused(const std::string& name) const {
     if (id_by_name_.contains(name))
       refuse("each arm's name", "different", in_quotes(name) + " twice");
@@ -64,13 +68,15 @@ class Roster {
 
   /// Removed arms among those available are passed over.
   void fill(Offer& offer, std::span<const std::size_t> available) const {
-    offer.clear(size());
-    for (const std::size_t id : available) {
-      require_issued(id);
-      if (!removed(id)) offer.add(slot_of_[id]);
-    }
-    if (offer.slots.empty()) refuse("the available arms", "at least one live arm", "none");
-    std::sort(offer.slots.begin(), offer.slots.end());
+    require_issued(available);
+    offer.include_only(size(), available.size(), [&](auto add) { for_each_live(available, add); });
+    require_some(offer);
+  }
+  void fill(Offer& offer, const Except& unavailable) const {
+    require_issued(unavailable.ids);
+    offer.include_all_but(size(), unavailable.ids.size(),
+                          [&](auto add) { for_each_live(unavailable.ids, add); });
+    require_some(offer);
   }
 
   /// Gives the arm a random slot, and returns its id.
@@ -80,8 +86,7 @@ class Roster {
     state_.order.push_back(id);
     if (!name.empty()) id_by_name_[name] = id;
     slot_of_.push_back(0);
-    everyone_.make_room(size());
-    everyone_.add(size() - 1);
+    everyone_.include_all(size());
     swap_with_last(Engine(seed, 0, Purpose::arm_order, id, 1).below(size()));
     return id;
   }
@@ -89,9 +94,10 @@ class Roster {
   void remove(std::size_t id) {
     swap_with_last(slot_of_[id]);
     state_.order.pop_back();
-    everyone_.withdraw(size());
+    everyone_.include_all(size());
     id_by_name_.erase(name(id));
     state_.arms[id].removed = true;
+    slot_of_[id] = no_slot;
   }
 
   /// With the arms that either has added, less those that either has removed.
@@ -114,6 +120,20 @@ class Roster {
   }
 
  private:
+  static constexpr std::uint32_t no_slot = ~std::uint32_t{0};
+
+  template <class Visit>
+  void for_each_live(std::span<const std::size_t> listed, Visit visit) const {
+    const std::span<const std::uint32_t> slots(slot_of_);
+    for (const std::size_t id : listed) {
+      if (slots[id] != no_slot) visit(slots[id]);
+    }
+  }
+
+  static void require_some(const Offer& offer) {
+    if (offer.size() == 0) refuse("the available arms", "at least one live arm", "none");
+  }
+
   void swap_with_last(std::size_t slot) {
     std::swap(state_.order[slot], state_.order.back());
     for (const std::size_t moved : {slot, size() - 1})

@@ -64,22 +64,17 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
                   in_step_ || unreported_ ? 0 : delivery.in_flight(horizon) * lanes<Real>),
         by_run_(forgetting_of(rule), in_step_ ? 0 : group.arms(), horizon) {
     least_.fill(infinity);
-    if constexpr (DrawsBetas<Rule>) {
+    if constexpr (HasStandingLaw<Rule>) {
       const auto [a, b] = rule.beta_shapes(StatsOf<Rule, double>{});
       law_.emplace(delivery, group.arms(), horizon, Shapes<>{a, b}, group.seed(), order().runs());
     }
   }
 
   PULLARM_HOST_INLINE void select(const Now& now, std::uint32_t* slots) {
-    if constexpr (DrawsBetas<Rule>) {
-      const auto shapes_of = [&](std::size_t slot) {
-        const auto [a, b] =
-            state().rule().beta_shapes(state().sums().load(Row{slot}).template stats<Rule>(
-                order().id_at(Row{slot}), state().shift()));
-        return Shapes<Real>{a, b};
-      };
+    if constexpr (HasStandingLaw<Rule>) {
+      const auto law_of = [&](std::size_t slot) { return state().law_in(order(), slot); };
       if (law_->applies())
-        return Ops::store_whole(slots, law_->draw(now.t, now.exploration, shapes_of));
+        return Ops::store_whole(slots, law_->draw(now.t, now.exploration, law_of));
     }
     Turn<Real> turn = this->turn_in(now.t);
     turn.only_full_marks = Ops::load(least_.data()) == top_;
@@ -111,7 +106,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
     queue_.take_lane(move, donor.queue_);
     calendar_.take_lane(move, donor.calendar_);
     by_run_.take_lane(move, donor.by_run_);
-    if constexpr (DrawsBetas<Rule>) law_->take_lane(move, *donor.law_);
+    if constexpr (HasStandingLaw<Rule>) law_->take_lane(move, *donor.law_);
   }
 
  private:
@@ -136,7 +131,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
 
   PULLARM_HOST_INLINE std::uint64_t handover_after(std::uint64_t t) {
     const std::uint64_t handover = timetable_.handover_after(t);
-    if constexpr (DrawsBetas<Rule>) {
+    if constexpr (HasStandingLaw<Rule>) {
       if (handover > 0) law_->expire();
     }
     return handover;
@@ -241,7 +236,7 @@ class LatePlayer : public Chooser<Rule, Layout, Rewarded::late> {
   RewardQueue<Parcel<Real, tallies>, Real> queue_;
   Calendar<OwnLetter> calendar_;
   SumsByRun<ArmSums, forgets> by_run_;
-  std::conditional_t<DrawsBetas<Rule>, std::optional<StandingLaw<Real>>, Nothing> law_;
+  std::conditional_t<HasStandingLaw<Rule>, std::optional<StandingLaw<Real>>, Nothing> law_;
 };
 
 }  // namespace pullarm::detail

@@ -8,14 +8,8 @@
 
 namespace pullarm::detail {
 
-template <class Owner, class Result, class... Arguments>
-Owner owner_of(Result (Owner::*)(Arguments...) const);
-
-/// A rule that inherits beta_shapes may have replaced the score that they describe.
 template <class Rule>
-concept DrawsBetas = StartsFromPrior<Rule> && !has_exploration<Rule> && !has_pool<Rule> &&
-                     std::same_as<decltype(owner_of(&Rule::template beta_shapes<double>)),
-                                  decltype(owner_of(&Rule::template sampled_score<double>))>;
+concept HasStandingLaw = DrawsBetas<Rule> && StartsFromPrior<Rule> && !has_exploration<Rule>;
 
 template <Number Real>
 class StandingLaw {
@@ -31,12 +25,12 @@ class StandingLaw {
   bool applies() const { return arms_ > 0; }
   void expire() { is_stale_ = true; }
 
-  /// Each run's slot. shapes_of(slot) gives its posterior, and `uniform` is the share of uniform
+  /// Each run's slot. law_of(slot) gives its posterior, and `uniform` is the share of uniform
   /// play.
-  template <class ShapesOf>
-  PULLARM_HOST_INLINE Real draw(std::uint64_t t, double uniform, ShapesOf shapes_of) {
+  template <class LawOf>
+  PULLARM_HOST_INLINE Real draw(std::uint64_t t, double uniform, LawOf law_of) {
     if (is_stale_) [[unlikely]] {
-      for (std::size_t slot = 0; slot < arms_; ++slot) chances_.law(slot).shapes = shapes_of(slot);
+      for (std::size_t slot = 0; slot < arms_; ++slot) chances_.law(slot) = law_of(slot);
       work_out(uniform);
     }
     const Real point = uniforms_.in_round(t);

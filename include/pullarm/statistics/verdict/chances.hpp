@@ -33,12 +33,8 @@ PULLARM_ON_USE double p_value_of(const Comparison& pair, bool coins) {
 
 template <class Law>
 std::vector<double> chances_under(const std::vector<Law>& laws) {
-  ChanceOfBest<double, Law> quadrature(laws.size());
-  for (std::size_t arm = 0; arm < laws.size(); ++arm) quadrature.law(arm) = laws[arm];
-  const double sum = quadrature.work_out();
   std::vector<double> chances(laws.size());
-  for (std::size_t arm = 0; arm < laws.size(); ++arm)
-    chances[arm] = std::clamp(quadrature.chance(arm) / sum, 0.0, 1.0);
+  ChancesOfArms<Law>().work_out(laws, chances);
   return chances;
 }
 
@@ -53,7 +49,7 @@ PULLARM_ON_USE std::vector<double> chances_of_best(const Observations& seen, std
       const auto [count, mean, variance] = seen.total(arm);
       const double good =
           count * std::clamp((sign > 0 ? mean - low : high - mean) / (high - low), 0.0, 1.0);
-      laws[arm].shapes = {1 + good, 1 + count - good};
+      laws[arm] = {1 + good, 1 + count - good};
     }
     return chances_under(laws);
   }
@@ -61,10 +57,10 @@ PULLARM_ON_USE std::vector<double> chances_of_best(const Observations& seen, std
   const double unit = seen.all().variance > 0 ? seen.all().variance : 1;
   const auto law_of = [&](double ahead, const SampleMoments& own) {
     const double count = std::max(own.count, 1.0);
-    return NormalLaw{sign * ahead / std::sqrt(unit),
-                     std::sqrt(own.variance / unit / count + 1 / (count * count))};
+    return NormalLaw<double>{sign * ahead / std::sqrt(unit),
+                             std::sqrt(own.variance / unit / count + 1 / (count * count))};
   };
-  std::vector<NormalLaw> laws(seen.size(), law_of(0, {}));
+  std::vector<NormalLaw<double>> laws(seen.size(), law_of(0, {}));
   for (std::size_t arm = 0; arm < laws.size(); ++arm) {
     const Comparison pair = seen.compare(arm, leader);
     if (arm == leader || pair.is_empty()) continue;
