@@ -47,7 +47,7 @@ TEST_CASE("with many arms every pull still maximises the formula") {
 
 TEST_CASE("with many arms results depend on neither threads nor runs") {
   for (const std::string& policy : every_policy()) {
-    if (contains(policy, "window") || policy == "bayes-ucb") continue;
+    if (contains(policy, "window")) continue;
     INFO(policy);
     const Result nine = run(policy, coins(257), {.horizon = 600, .runs = 9, .threads = 1});
     CHECK(run(policy, coins(257), {.horizon = 600, .runs = 9, .threads = 7}) == nine);

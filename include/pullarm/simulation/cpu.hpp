@@ -4,7 +4,9 @@
 #include <pullarm/simulation/play/late_player.hpp>
 #include <pullarm/simulation/play/rule_player.hpp>
 #include <pullarm/simulation/play/stateful_player.hpp>
+#include <pullarm/simulation/play/streak_player.hpp>
 #include <pullarm/simulation/schedule/binding.hpp>
+#include <pullarm/simulation/schedule/layout_choice.hpp>
 
 namespace pullarm {
 
@@ -36,8 +38,9 @@ struct Cpu {
       size_up(plan, 2 * sizeof(double), 0, false);
     } else {
       play_in<RunsInLanes<WidestFor<Rule>>, Rule, A>(plan);
-      if constexpr (RuleOver<Rule, Batch> && !has_weight<Rule> && !has_forgetting<Rule>) {
-        if (has_many_arms(rule, plan.arms.count)) play_in<ArmsInLanes<Batch>, Rule, A>(plan);
+      if constexpr (!has_weight<Rule> && !has_forgetting<Rule> &&
+                    (RuleOver<Rule, Batch> || IndexRule<Rule>)) {
+        if (is_quicker_alone(rule, plan)) play_in<ArmsInLanes<WidestFor<Rule>>, Rule, A>(plan);
       }
       size_up(plan, sizeof(SumsOf<Rule, double>),
               std::min(forgetting_of(rule).window, plan.horizon()),
@@ -58,18 +61,13 @@ struct Cpu {
   }
 
  private:
-  /// The two layouts round differently, so this must depend on neither runs nor threads.
-  template <class Rule>
-  static bool has_many_arms(const Rule& rule, std::size_t arms) {
-    if (detail::IndexRule<Rule> && detail::ignores_clock(rule)) return arms >= 150;
-    return arms >= 256 && !detail::CostlyRisingScore<Rule>;
-  }
-
   template <class Layout, class Rule, class A>
   static void play_in(Plan& plan) {
     // A miss that is corrected at once leaves a trace only in a rule's forgetting.
     if (plan.delivery.is_late() || (plan.delivery.unreported && detail::has_forgetting<Rule>)) {
       play_with<detail::LatePlayer<Rule, Layout>, Rule, A>(plan);
+    } else if constexpr (Layout::arms_in_lanes && detail::MayHaveStreaks<Rule>) {
+      play_with<detail::StreakPlayer<Rule, typename Layout::Lanes>, Rule, A>(plan);
     } else {
       play_with<detail::RulePlayer<Rule, Layout>, Rule, A>(plan);
     }

@@ -99,6 +99,7 @@ class Chooser {
   }
 
   PULLARM_INLINE const BatchOrder<Real, Storage>& order() const { return order_; }
+  PULLARM_INLINE const typename Layout::Offer& offer() const { return everyone_; }
   PULLARM_INLINE State& state() { return state_; }
 
   /// Of the last choice, where the rule's tally may need it.

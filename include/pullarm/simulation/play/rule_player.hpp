@@ -25,6 +25,7 @@ class RulePlayer : public Chooser<Rule, Layout, Rewarded::at_once> {
   }
 
   PULLARM_INLINE void update(const Now& now, const std::uint32_t* slots, const double* rewards) {
+    if constexpr (IgnoresRewards<Rule>) return;
     auto& state = this->state();
     const RowPerLane pulled{slots};
     const Real reward = NumberOps<Real>::generate([&](std::size_t lane) { return rewards[lane]; });

@@ -54,7 +54,8 @@ class Players {
 template <Arms A>
 class SquadOn : public Squad {
  public:
-  PULLARM_NOINLINE SquadOn(const A& arms, const RunGroup& group) : world_(arms, group) {}
+  PULLARM_NOINLINE SquadOn(const A& arms, const RunGroup& group)
+      : world_(arms, group), shows_ahead_(rewards_are_known_ahead(arms)) {}
 
   std::uint64_t pulls(std::size_t run, std::size_t slot) const final {
     return world_.pulls(run, slot);
@@ -64,9 +65,11 @@ class SquadOn : public Squad {
 
  protected:
   World<A>& world() { return world_; }
+  bool shows_ahead() const { return shows_ahead_; }
 
  private:
   World<A> world_;
+  bool shows_ahead_;
 };
 
 template <class Player, Arms A>
@@ -84,6 +87,13 @@ class SquadOf final : public SquadOn<A> {
   }
 
   void play(Recorder<Heap>& recorder, std::uint64_t first, std::uint64_t last) override {
+    if constexpr (requires(Player & player) { player.plays_alone(); }) {
+      if (this->shows_ahead() && players_.begin()->plays_alone() && !recorder.watches_rounds()) {
+        for (std::size_t run = 0; run < group_.runs(); ++run)
+          players_.begin()[run].play_alone(this->world(), run, first, last);
+        return;
+      }
+    }
     inlined_if_simd<typename Player::Lanes>([&recorder, this, first, last] {
       OwnClock clock;
       play_rounds(players_.begin(), group_.runs(), this->world(), recorder, round_, clock, first,

@@ -64,7 +64,8 @@ PULLARM_NOINLINE PULLARM_COLD Problem bind_arms(Plan& plan, const std::shared_pt
                [](const PlannedArms& own, std::uint64_t horizon) {
                  return fingerprint_of_arms(own.as<A>(), horizon, own.shift);
                },
-               problem.rewards.high()};
+               problem.rewards.high(),
+               [](const PlannedArms& own) { return specimens_of(own.as<A>()); }};
   plan.revision = revision_of_arms(arms) << arms_revision_shift;
   return problem;
 }

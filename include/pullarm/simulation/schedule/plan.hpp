@@ -4,6 +4,7 @@
 #include <pullarm/simulation/play/monitor.hpp>
 #include <pullarm/simulation/play/squad.hpp>
 #include <pullarm/simulation/results/block.hpp>
+#include <pullarm/simulation/worlds/specimens.hpp>
 
 namespace pullarm {
 
@@ -26,6 +27,7 @@ struct PlannedArms {
   std::size_t values_a_run = 0;  ///< In each run's own copy of random arms.
   std::string (*fingerprint)(const PlannedArms&, std::uint64_t horizon) = nullptr;
   double top = 0;  ///< The largest reward there can be.
+  std::vector<ArmMoments> (*specimens)(const PlannedArms&) = nullptr;
 
   template <class A>
   const A& as() const {
