@@ -9,7 +9,7 @@ namespace pullarm::test {
 
 struct HostRuntime {
   static inline std::size_t capacity = std::size_t{1} << 30;
-  static inline std::size_t held = 0, launches = 0;
+  static inline std::size_t held = 0, launches = 0, running = 0, most_running = 0;
 
   struct Warp {
     template <class Now>
@@ -19,6 +19,9 @@ struct HostRuntime {
     struct Add {
       void operator()(std::uint64_t& total, std::uint64_t count) const { total += count; }
     };
+    static std::uint64_t add_once(std::uint64_t& total, std::uint64_t count, std::size_t lane) {
+      return std::exchange(total, total + (lane == 0 ? count : 0));
+    }
   };
 
   /// A device's new memory is not zeroed either.
@@ -40,17 +43,31 @@ struct HostRuntime {
   }
 
   template <class Rule, class Sampler>
-  static void launch(const detail::DeviceLaunch& launch) {
+  static void load() {}
+
+  template <class Rule, class Sampler>
+  static std::function<bool()> launch(const detail::DeviceLaunch& launch) {
+    return started(launch, detail::play_device_run<Rule, Sampler, Warp>);
+  }
+
+ private:
+  using Kernel = void (*)(const detail::DeviceLaunch&, const detail::DeviceJob&, std::size_t,
+                          std::byte*, std::byte*);
+
+  /// It plays one warp each time it is asked whether it has ended.
+  static std::function<bool()> started(const detail::DeviceLaunch& launch, Kernel kernel) {
     ++launches;
-    std::vector<std::byte> on_chip(launch.state == nullptr ? launch.bytes_a_warp : 0,
-                                   std::byte{0xff});
-    for (std::size_t job = 0; job < launch.job_count; ++job) {
-      std::byte* const state =
-          launch.state == nullptr ? on_chip.data() : launch.state + job * launch.bytes_a_warp;
+    most_running = std::max(most_running, ++running);
+    return [launch, kernel, job = std::size_t{0}]() mutable {
+      std::vector<std::byte> on_chip(launch.chip_bytes_a_warp, std::byte{0xff});
       // One spare lane, if there is any, stands for them all.
       for (std::size_t lane = 0; lane <= launch.jobs[job].runs && lane < detail::warp_size; ++lane)
-        detail::play_device_run<Rule, Sampler, Warp>(launch, launch.jobs[job], lane, state);
-    }
+        kernel(launch, launch.jobs[job], lane, launch.state + job * launch.bytes_a_warp,
+               on_chip.data());
+      if (++job < launch.job_count) return false;
+      --running;
+      return true;
+    };
   }
 };
 

@@ -1,5 +1,6 @@
 // The GPU back end: on a stand-in always, and in the suite "gpu" on a real one where there is one.
 #include <pullarm/simulation/study.hpp>
+#include <set>
 
 #include "support/built_in.hpp"
 #include "support/command.hpp"
@@ -55,10 +56,8 @@ void check_like_cpu(const BuiltInPlanner& device, const std::string& policy, con
 }
 
 void check_every_policy(const BuiltInPlanner& device, std::size_t runs) {
-  for (const std::string& policy : every_policy()) {
-    if (policy != "bayes-ucb")
-      check_like_cpu(device, policy, movielens(), {.horizon = 400, .runs = runs, .at = {50}});
-  }
+  for (const std::string& policy : every_policy())
+    check_like_cpu(device, policy, movielens(), {.horizon = 400, .runs = runs, .at = {50}});
 }
 
 void check_every_arms(const BuiltInPlanner& device) {
@@ -116,6 +115,13 @@ struct RootGreedy {
   Rule bind(const Problem& /*problem*/) const { return {origin}; }
 };
 
+struct ScalarGreedy {
+  struct Rule {
+    static double arm_terms(const ArmStats<double>& arm) { return arm.mean(); }
+  };
+  static Rule bind(const Problem& /*problem*/) { return {}; }
+};
+
 }  // namespace
 
 TEST_CASE("every policy plays on the stand-in as on the CPU") {
@@ -151,6 +157,24 @@ TEST_CASE("a sweep's cells share one launch, or are cut into pieces that change 
   const Reply refused = command_line(sweep, {}, stand_in);
   CHECK(refused.status == 1);
   CHECK_MESSAGE(contains(refused.err, "out of memory: a batch of 32 runs on the GPU"), refused.err);
+}
+
+TEST_CASE("different policies run side by side on a device, and report while they run") {
+  const auto arms = std::make_shared<const AnyArms>(movielens());
+  std::vector<double> reports;
+  const RunOptions options{
+      .horizon = 100, .runs = 128, .progress = [&](double done) { reports.push_back(done); }};
+  std::vector<Plan> plans;
+  for (const char* policy : {"ucb1", "moss", "softmax"})
+    plans.push_back(host_planner().plan(parse_policy(policy), arms, options));
+  HostRuntime::running = HostRuntime::most_running = 0;
+  run_plans(plans, options);
+  CHECK(HostRuntime::most_running == 3);
+  CHECK(std::set(reports.begin(), reports.end()).size() >= 12);
+  CHECK(std::is_sorted(reports.begin(), reports.end()));
+  CHECK(reports.back() == 1);
+  // Two terms for each of 18 arms in 32 runs.
+  CHECK(detail::KernelPlan::of(plans[0]).scanned_bytes_a_warp == 2 * 18 * 32 * sizeof(double));
 }
 
 TEST_CASE("a study of several problems plays on the stand-in as on the CPU") {
@@ -199,7 +223,8 @@ TEST_CASE("what a device cannot play is refused by name") {
     CHECK(reply.status == 2);
     return reply.err;
   };
-  CHECK(contains(complaint("movielens", "bayes-ucb"), "bayes-ucb cannot run on a GPU"));
+  CHECK_REFUSED(Simulator(ScalarGreedy{}, TwoSlopes{}, HostDevice{}).run({.horizon = 1}),
+                "ScalarGreedy cannot run on a GPU");
   CHECK(contains(complaint("pareto:1/3", "ucb1"), "--arms pareto: DistributionArms cannot run"));
   CHECK(contains(complaint("piecewise:bernoulli:0@5:bernoulli:1", "ucb1"), "--arms piecewise"));
   CHECK_REFUSED(Simulator(RootGreedy{}, SlopesInVector{}, HostDevice{}).run({.horizon = 1}),

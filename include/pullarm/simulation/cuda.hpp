@@ -45,17 +45,23 @@ struct CudaWarp {
       atomicAdd(reinterpret_cast<unsigned long long*>(&total), count);
     }
   };
+
+  static __device__ std::uint64_t add_once(std::uint64_t& total, std::uint64_t count,
+                                           std::size_t lane) {
+    unsigned long long before = 0;
+    if (lane == 0) before = atomicAdd(reinterpret_cast<unsigned long long*>(&total), count);
+    return __shfl_sync(0xffffffff, before, 0);
+  }
 };
 
 /// A block is one warp, and plays one job.
 template <class Rule, class Sampler>
 __global__ void __launch_bounds__(warp_size) play_kernel(const DeviceLaunch launch) {
   extern __shared__ double on_chip[];
-  std::byte* const memory = launch.state == nullptr
-                                ? reinterpret_cast<std::byte*>(on_chip)
-                                : launch.state + blockIdx.x * launch.bytes_a_warp;
   const DeviceJob job = launch.jobs[blockIdx.x];
-  play_device_run<Rule, Sampler, CudaWarp>(launch, job, threadIdx.x, memory);
+  play_device_run<Rule, Sampler, CudaWarp>(launch, job, threadIdx.x,
+                                           launch.state + blockIdx.x * launch.bytes_a_warp,
+                                           reinterpret_cast<std::byte*>(on_chip));
 }
 
 struct CudaRuntime {
@@ -70,19 +76,43 @@ struct CudaRuntime {
 
   static DeviceMemory memory() {
     if (const auto reason = absence()) throw std::runtime_error(*reason);
-    // Every GPU gives a block 48 KiB of shared memory unasked.
-    return {free_bytes, allocate, copy, 48 << 10};
+    // With more, too few warps would fit on a multiprocessor to hide each other's waits.
+    return {free_bytes, allocate, copy, 16 << 10};
+  }
+
+  /// A kernel is otherwise loaded at its first launch, which may wait for those that are running.
+  template <class Rule, class Sampler>
+  static void load() {
+    cudaFuncAttributes attributes;
+    check_cuda(cudaFuncGetAttributes(&attributes, play_kernel<Rule, Sampler>), "to load a kernel");
   }
 
   template <class Rule, class Sampler>
-  static void launch(const DeviceLaunch& launch) {
+  static std::function<bool()> launch(const DeviceLaunch& launch) {
+    const std::shared_ptr<CUstream_st> stream = new_stream();
     play_kernel<Rule, Sampler><<<static_cast<unsigned>(launch.job_count), warp_size,
-                                 launch.state == nullptr ? launch.bytes_a_warp : 0>>>(launch);
+                                 launch.chip_bytes_a_warp, stream.get()>>>(launch);
     check_cuda(cudaGetLastError(), "to launch the simulation");
-    check_cuda(cudaDeviceSynchronize(), "during the simulation");
+    return test_of(stream);
   }
 
  private:
+  /// One that neither waits for other kernels nor holds up copies.
+  static std::shared_ptr<CUstream_st> new_stream() {
+    cudaStream_t stream = nullptr;
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "to make a stream");
+    return {stream, cudaStreamDestroy};
+  }
+
+  static std::function<bool()> test_of(const std::shared_ptr<CUstream_st>& stream) {
+    return [stream] {
+      const cudaError_t status = cudaStreamQuery(stream.get());
+      if (status == cudaErrorNotReady) return false;
+      check_cuda(status, "during the simulation");
+      return true;
+    };
+  }
+
   static std::size_t free_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -105,6 +135,8 @@ struct CudaRuntime {
 
   static void copy(void* to, const void* from, std::size_t bytes) {
     check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "to copy to or from the GPU");
+    // A copy to the GPU may still be on its way, and our kernels' streams would not wait for it.
+    check_cuda(cudaStreamSynchronize(nullptr), "to copy to or from the GPU");
   }
 };
 

@@ -46,8 +46,13 @@ struct DeviceLaunch {
   DeviceProblem problem;
   Reporting reporting;
   const DeviceJob* jobs = nullptr;
-  std::size_t job_count = 0, bytes_a_warp = 0;
-  std::byte* state = nullptr;  ///< Null if each warp's state is in the chip's shared memory.
+  std::size_t job_count = 0;
+  std::size_t bytes_a_warp = 0;                               ///< In the main memory.
+  std::size_t chip_bytes_a_warp = 0, spilt_bytes_a_warp = 0;  ///< Scanned tables take one of these.
+  std::byte* state = nullptr;
+  std::uint64_t* played = nullptr;  ///< Rounds, over all runs. The host may set it to `stop`.
+
+  static constexpr std::uint64_t stop = std::uint64_t{1} << 63;
 };
 
 /// The arms' side of one run. It draws a reward at a time, since threads pull different arms.
@@ -106,37 +111,47 @@ PULLARM_INLINE void with_device_run(const Rule& rule, const DeviceLaunch& launch
   use(player, world, recorder);
 }
 
-/// A kernel plays straight through.
+/// Tells the host of its progress some tens of times a second, and hears whether to stop.
+template <class Warp>
 struct WarpPace {
-  static PULLARM_INLINE std::uint64_t stretch() { return ~std::uint64_t{0}; }
-  static PULLARM_INLINE bool played(std::uint64_t /*rounds*/) { return true; }
+  std::uint64_t* total;
+  std::size_t runs, lane;
+
+  static PULLARM_INLINE std::uint64_t stretch() { return std::uint64_t{1} << 15; }
+  PULLARM_INLINE bool played(std::uint64_t rounds) const {
+    return Warp::add_once(*total, rounds * runs, lane) < DeviceLaunch::stop;
+  }
 };
 
 /// Lanes past the job's end repeat its last run and report nothing, so the whole warp stays in
-/// step. `Warp::Add` adds to a total that other threads add to.
+/// step. `Warp::Add` adds to a total that other threads add to, and `Warp::add_once` does so for a
+/// whole warp and gives what was there before.
 template <class Rule, class Sampler, class Warp>
 PULLARM_INLINE void play_device_run(const DeviceLaunch& launch, const DeviceJob& job,
-                                    std::size_t lane, std::byte* memory) {
+                                    std::size_t lane, std::byte* memory, std::byte* chip) {
   const bool reports = lane < job.runs;
   const std::size_t own = reports ? lane : job.runs - 1;
   double* const figures = job.figures + own * launch.reporting.figures_a_run();
   const auto play = [&](auto& player, auto& world, auto& recorder) {
     typename Warp::template Clock<RoundClock<ClockOf<Rule>>> clock;
     BasicRoundPulls<1> round;
-    WarpPace pace;
+    WarpPace<Warp> pace{launch.played, job.runs, lane};
     const auto stretch = [&](std::uint64_t first, std::uint64_t last) {
       play_rounds(&player, 1, world, recorder, round, clock, first, last);
     };
-    play_to_horizon(stretch, world, recorder, pace);
-    if (!reports) return;
+    if (!play_to_horizon(stretch, world, recorder, pace) || !reports) return;
     recorder.add_pulls(world, typename Warp::Add{});
     job.faults[lane] = world.fault();
     if (world.fault().kind == Fault::Kind::none && player.met_nan(launch.horizon))
       job.faults[lane].kind = Fault::Kind::nan_score;
   };
+  // Scanned tables that do not fit on the chip come first in the main memory.
+  std::byte* scanned = launch.chip_bytes_a_warp > 0 ? chip : memory;
+  std::byte* rest = memory + launch.spilt_bytes_a_warp;
+  const Arena arena{&rest, &scanned, lane};
   with_device_run<Sampler>(*static_cast<const Rule*>(job.rule), launch, job.first_run + own,
                            job.arms[launch.problem.redrawn ? own : 0],
-                           {reports ? figures : nullptr, job.pulls}, Arena{&memory, lane}, play);
+                           {reports ? figures : nullptr, job.pulls}, arena, play);
 }
 
 }  // namespace pullarm::detail

@@ -1,7 +1,6 @@
-// The host's side of a GPU's work: as many jobs as fit go into each launch, whatever their plans.
+// Jobs that one kernel plays at once, whatever their plans: their memory, their launch and results.
 #pragma once
 #include <map>
-#include <pullarm/engine/free_memory.hpp>
 #include <pullarm/simulation/device/device_run.hpp>
 #include <pullarm/simulation/device/staging.hpp>
 #include <pullarm/simulation/schedule/plan.hpp>
@@ -12,9 +11,11 @@ namespace pullarm::detail {
 /// The part of a plan that only a device needs.
 struct KernelPlan : DevicePlan {
   DeviceMemory memory;
-  void (*launch)(const DeviceLaunch&);  ///< The same for all plans with one type of rule.
+  /// Starts a kernel, beside any others, and gives a test of whether it has ended. It is the same
+  /// for all plans with one type of rule.
+  std::function<bool()> (*launch)(const DeviceLaunch&);
   DeviceProblem problem;
-  std::size_t rule_bytes, bytes_a_warp;
+  std::size_t rule_bytes, bytes_a_warp, scanned_bytes_a_warp;
   DeviceArms (*stage_arms)(const PlannedArms&, Staging&, std::uint64_t seed, std::size_t run);
 
   static const KernelPlan& of(const Plan& plan) {
@@ -25,35 +26,41 @@ struct KernelPlan : DevicePlan {
 /// The jobs of one launch, which have one kernel and the same arms, seed and rounds.
 class JobLaunch {
  public:
-  JobLaunch(const Plan& first, MetricSet metrics)
+  JobLaunch(const Plan& first, MetricSet metrics, std::size_t room)
       : arms_(first.arms),
         rounds_(first.rounds),
         first_(KernelPlan::of(first)),
         launch_{first.seed, first.horizon(), first_.problem, first.reporting(metrics)},
         input_(first_.memory),
-        output_(first_.memory) {
+        output_(first_.memory),
+        room_(room) {
     launch_.reporting.rounds = input_(std::span(rounds_));
-    const auto free = static_cast<double>(first_.memory.free_bytes());
-    const auto least = static_cast<double>(first_.bytes_a_warp + output_bytes_a_job());
-    if (least > free) {
-      refuse_for_memory("a batch of 32 runs on the GPU", least, free,
-                        "try fewer arms or a shorter window, or the CPU");
-    }
-    // Half leaves room for the last job's arms, whose size is not known until they are drawn.
-    room_ = static_cast<std::size_t>(free / 2);
+    launch_.played = output_.zeros<std::uint64_t>(1).device;
   }
+
+  /// The least that one job takes.
+  static std::size_t bytes_a_job(const Plan& plan, MetricSet metrics) {
+    const KernelPlan& kernel = KernelPlan::of(plan);
+    return kernel.bytes_a_warp + kernel.scanned_bytes_a_warp + 8 * plan.arms.count +
+           warp_size * (8 * plan.reporting(metrics).figures_a_run() + sizeof(Fault));
+  }
+
+  std::size_t warps() const { return jobs_.size(); }
+  std::size_t mirrored_bytes() const { return input_.bytes() + output_.bytes(); }
+  std::size_t bytes() const { return mirrored_bytes() + warps() * (rest_bytes_ + scanned_bytes_); }
 
   bool has_room_for(const Plan& plan) const {
     if (jobs_.empty()) return true;
     const KernelPlan& kernel = KernelPlan::of(plan);
-    const std::size_t mirrored = input_.bytes() + output_.bytes();
-    const std::size_t warp = std::max(launch_.bytes_a_warp, kernel.bytes_a_warp);
-    // Once there are enough warps to fill a large GPU, stop to report and to checkpoint.
-    const bool long_enough = jobs_.size() >= 8192 && rounds() >= 0x1p34;
+    const std::size_t growth = std::max(rest_bytes_, kernel.bytes_a_warp) - rest_bytes_ +
+                               std::max(scanned_bytes_, kernel.scanned_bytes_a_warp) -
+                               scanned_bytes_;
+    // Results are taken, and checkpointed, when a launch ends. Others keep the GPU full meanwhile.
+    const bool long_enough = warps() >= 512 && runs_ * launch_.horizon >= std::uint64_t{1} << 30;
     return kernel.launch == first_.launch && plan.arms.arms == arms_.arms &&
            plan.seed == launch_.seed && plan.rounds == rounds_ && !long_enough &&
-           mirrored < std::size_t{1} << 28 &&
-           mirrored + output_bytes_a_job() + (jobs_.size() + 1) * warp <= room_;
+           mirrored_bytes() < std::size_t{1} << 28 &&
+           bytes() + warps() * growth + bytes_a_job(plan, launch_.reporting.metrics) <= room_;
   }
 
   void add(const Job& job, const Plan& plan) {
@@ -68,26 +75,43 @@ class JobLaunch {
     jobs_.push_back({own.rule, job.first_run, job.runs, arms_for(job), figures.device,
                      own.pulls.device, faults.device});
     own.parts.push_back({job, figures.host, faults.host});
-    launch_.bytes_a_warp = std::max(launch_.bytes_a_warp, kernel.bytes_a_warp);
+    rest_bytes_ = std::max(rest_bytes_, kernel.bytes_a_warp);
+    scanned_bytes_ = std::max(scanned_bytes_, kernel.scanned_bytes_a_warp);
     runs_ += job.runs;
   }
 
-  double rounds() const {
-    return static_cast<double>(runs_) * static_cast<double>(launch_.horizon);
-  }
-
-  void play(const BlockSink& finished) {
+  /// After the last job is added.
+  void upload() {
     launch_.jobs = input_(std::span<const DeviceJob>(jobs_));
     launch_.job_count = jobs_.size();
-    std::shared_ptr<std::byte> state;
-    if (launch_.bytes_a_warp > first_.memory.shared_bytes)
-      state = first_.memory.allocate(launch_.bytes_a_warp * jobs_.size());
-    launch_.state = state.get();
+    const bool fits = scanned_bytes_ <= first_.memory.shared_bytes;
+    (fits ? launch_.chip_bytes_a_warp : launch_.spilt_bytes_a_warp) = scanned_bytes_;
+    launch_.bytes_a_warp = rest_bytes_ + launch_.spilt_bytes_a_warp;
+    state_ = first_.memory.allocate(launch_.bytes_a_warp * jobs_.size());
+    launch_.state = state_.get();
     input_.upload();
     output_.upload();
-    first_.launch(launch_);
-    output_.download();
-    for (const auto& [plan, own] : by_plan_) finished(block_of(plan, own));
+  }
+
+  void start() { has_ended_ = first_.launch(launch_); }
+  bool is_running() const { return has_ended_ != nullptr; }
+
+  /// Gives its results away if it has ended. Returns the rounds played since it was last asked.
+  double poll(const BlockSink& finished) {
+    const bool ended = has_ended_();
+    std::uint64_t played = 0;
+    first_.memory.copy(&played, launch_.played, sizeof played);
+    if (ended) {
+      has_ended_ = nullptr;
+      output_.download();
+      for (const auto& [plan, own] : by_plan_) finished(block_of(plan, own));
+    }
+    return static_cast<double>(played - std::exchange(heard_, played));
+  }
+
+  void stop() const {
+    const std::uint64_t signal = DeviceLaunch::stop;
+    if (is_running()) first_.memory.copy(launch_.played, &signal, sizeof signal);
   }
 
  private:
@@ -102,10 +126,6 @@ class JobLaunch {
     Mirrored<std::uint64_t> pulls;
     std::vector<Part> parts;
   };
-
-  std::size_t output_bytes_a_job() const {
-    return 8 * arms_.count + warp_size * (8 * launch_.reporting.figures_a_run() + sizeof(Fault));
-  }
 
   /// Plans meet the same arms in the same runs, so they share one copy.
   const DeviceArms* arms_for(const Job& job) {
@@ -140,36 +160,13 @@ class JobLaunch {
   const KernelPlan& first_;
   DeviceLaunch launch_;
   Staging input_, output_;
-  std::size_t room_, runs_ = 0;
+  std::size_t room_, runs_ = 0, rest_bytes_ = 0, scanned_bytes_ = 0;
+  std::shared_ptr<std::byte> state_;
+  std::function<bool()> has_ended_;
+  std::uint64_t heard_ = 0;
   std::vector<DeviceJob> jobs_;
   std::map<std::size_t, PlanParts> by_plan_;
   std::map<std::pair<std::size_t, std::size_t>, const DeviceArms*> staged_;
 };
-
-/// Jobs with one kernel and the same arms come together. Redrawn arms are the same only in one run.
-inline std::vector<Job> in_launch_order(std::span<const Plan> plans, std::span<const Job> jobs) {
-  std::vector<Job> ordered(jobs.begin(), jobs.end());
-  const auto key = [&](const Job& job) {
-    const KernelPlan& kernel = KernelPlan::of(plans[job.plan]);
-    return std::array{reinterpret_cast<std::uintptr_t>(kernel.launch),
-                      reinterpret_cast<std::uintptr_t>(plans[job.plan].arms.arms.get()),
-                      std::uintptr_t{kernel.problem.redrawn ? job.first_run : 0}};
-  };
-  std::stable_sort(ordered.begin(), ordered.end(),
-                   [&](const Job& a, const Job& b) { return key(a) < key(b); });
-  return ordered;
-}
-
-inline void play_in_launches(std::span<const Plan> plans, std::span<const Job> unordered,
-                             MetricSet metrics, Monitor& monitor, const BlockSink& finished) {
-  const std::vector<Job> jobs = in_launch_order(plans, unordered);
-  for (std::size_t job = 0; job < jobs.size();) {
-    JobLaunch launch(plans[jobs[job].plan], metrics);
-    for (; job < jobs.size() && launch.has_room_for(plans[jobs[job].plan]); ++job)
-      launch.add(jobs[job], plans[jobs[job].plan]);
-    launch.play(finished);
-    if (!monitor.advance(launch.rounds())) return;
-  }
-}
 
 }  // namespace pullarm::detail

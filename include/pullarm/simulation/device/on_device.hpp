@@ -3,7 +3,7 @@
 #pragma once
 #include <pullarm/core/contextual_policy.hpp>
 #include <pullarm/simulation/device/device_arms.hpp>
-#include <pullarm/simulation/device/launches.hpp>
+#include <pullarm/simulation/device/waves.hpp>
 #include <pullarm/simulation/schedule/binding.hpp>
 
 namespace pullarm::detail {
@@ -33,9 +33,12 @@ struct OnDevice {
       // The state's size is found by building one, so it cannot disagree with what a thread builds.
       const DeviceLaunch shape{
           options.seed, plan.horizon(), kernel.problem, {nullptr, 0, MetricSet(options)}};
-      PULLARM_ON_HOST(with_device_run<Sampler>(rule, shape, 0, {}, {}, Heap{&kernel.bytes_a_warp},
-                                               [](const auto&...) {}));
+      PULLARM_ON_HOST(with_device_run<Sampler>(
+          rule, shape, 0, {}, {}, Heap{&kernel.bytes_a_warp, &kernel.scanned_bytes_a_warp},
+          [](const auto&...) {}));
       kernel.bytes_a_warp *= warp_size;
+      kernel.scanned_bytes_a_warp *= warp_size;
+      Runtime::template load<Rule, Sampler>();
       return plan;
     } else {
       std::string name = type_name<P>();
@@ -57,7 +60,7 @@ struct OnDevice {
     if (plan.stop.rule) throw std::invalid_argument("a stopping rule cannot run on a GPU");
     const PlannedArms& arms = plan.arms;
     const auto kernel = std::make_shared<KernelPlan>();
-    kernel->play_all = play_in_launches;
+    kernel->play_all = play_in_waves;
     kernel->problem = {arms.count, arms.shift, range.low(), range.high(),
                        check_device_arms(arms.as<A>())};
     kernel->memory = Runtime::memory();

@@ -13,7 +13,7 @@ struct DeviceMemory {
   std::size_t (*free_bytes)();
   std::shared_ptr<std::byte> (*allocate)(std::size_t bytes);
   void (*copy)(void* to, const void* from, std::size_t bytes);  ///< In either direction.
-  std::size_t shared_bytes;  ///< The most state a warp should keep on the chip.
+  std::size_t shared_bytes;  ///< The most that a warp should keep on the chip.
 };
 
 template <class T>
