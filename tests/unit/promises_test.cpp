@@ -77,7 +77,49 @@ struct LooksUp {
   }
 };
 
+/// These two rules say what is true of them only with a sign of 1.
+struct Boasting {
+  using Monotone = Boasting;
+  double sign;
+
+  double arm_terms(const ArmStats<double>& arm) const { return arm.mean() + sign / arm.pulls; }
+};
+
+struct Misdescribed {
+  double sign;
+
+  template <Number Real>
+  Real arm_terms(const ArmStats<Real>& arm) const {
+    return arm.mean();
+  }
+  template <Number Real>
+  TwoDraws<Real> mean_and_sd(const ArmStats<Real>& arm) const {
+    return {sign * arm.mean(), Real(0.1)};
+  }
+  template <Number Real>
+  Real perturbed_score(const Real& mean, double /*clock*/, const Real& normal) const {
+    return mean + 0.1 * normal;
+  }
+};
+
+struct Heir : Ucb1::Rule {};
+struct OwnTerms : Thompson::Rule {
+  template <Number Real>
+  Thompson::Posterior<Real> arm_terms(const ArmStats<Real, Real>& arm) const;
+};
+
 }  // namespace
+
+static_assert(detail::MonotoneScore<Ucb1::Rule> && !detail::MonotoneScore<Heir>);
+static_assert(detail::HasLaw<RuleOf<SlidingWindow<Thompson>>> && !detail::HasLaw<OwnTerms>);
+
+TEST_CASE("a false claim to a monotone score or to a law is refused by name") {
+  const Problem problem{3, 1000, {0, 1}};
+  CHECK_NOTHROW(detail::try_promises(Boasting{1}, problem, 0));
+  CHECK_REFUSED(detail::try_promises(Boasting{-1}, problem, 0), "Monotone");
+  CHECK_NOTHROW(detail::try_promises(Misdescribed{1}, problem, 0));
+  CHECK_REFUSED(detail::try_promises(Misdescribed{-1}, problem, 0), "mean_and_sd");
+}
 
 TEST_CASE("neither the trial nor a bound goes past the horizon or the window") {
   for (const std::uint64_t horizon : {1U, 4U, 100U, 1000U, 2000U}) {
