@@ -1,4 +1,5 @@
 // The cost of select() plus update(), with the reward drawn beforehand, and of a service's chores.
+#include <numeric>
 #include <pullarm/io/agent_file.hpp>
 #include <pullarm/pullarm.hpp>
 
@@ -15,8 +16,15 @@ std::vector<double> rewards_by_arm(const A& arms, std::size_t each) {
   return rewards;
 }
 
+/// How a choice is asked for. Five arms are unavailable, by a list of them or of the others.
+enum class Call : std::uint8_t { select, except, list, decide };
+
 template <FormulaPolicy P, StationaryArms A>
-void time_agent(benchmark::State& state, const P& policy, const A& arms, std::uint64_t horizon) {
+void time_agent(benchmark::State& state, const P& policy, const A& arms, Call call) {
+  constexpr std::uint64_t horizon = 50'000;
+  const Except absent{0, 1, 2, 3, 4};
+  std::vector<std::size_t> present(arms.size() - absent.ids.size());
+  std::iota(present.begin(), present.end(), absent.ids.size());
   const std::size_t each = arms.size() < 100 ? 4096 : 16;
   const std::vector<double> rewards = rewards_by_arm(arms, each);
   std::uint64_t seed = 0;
@@ -25,8 +33,16 @@ void time_agent(benchmark::State& state, const P& policy, const A& arms, std::ui
         policy,
         {.arms = arms.size(), .rewards = arms.rewards(), .seed = ++seed, .horizon = horizon}};
     for (std::uint64_t t = 0; t < horizon; ++t) {
-      const std::size_t arm = agent.select();
-      agent.update(arm, rewards[arm * each + (t & (each - 1))]);
+      const auto reward = [&](std::size_t arm) { return rewards[arm * each + (t & (each - 1))]; };
+      if (call == Call::decide) {
+        const Decision decision = agent.decide();
+        agent.update(decision, reward(decision.arm));
+        continue;
+      }
+      const std::size_t arm = call == Call::select   ? agent.select()
+                              : call == Call::except ? agent.select(absent)
+                                                     : agent.select(present);
+      agent.update(arm, reward(arm));
     }
   }
   report_cost(state, "round", static_cast<double>(horizon));
@@ -35,15 +51,21 @@ void time_agent(benchmark::State& state, const P& policy, const A& arms, std::ui
 /// `on_coins` for the policies whose baseline loop needs rewards in [0, 1].
 template <FormulaPolicy P>
 void add(const std::string& name, const P& policy, bool on_coins = false) {
-  for (const std::size_t count : {18U, 10'000U}) {
+  const auto add_one = [&](const std::string& suffix, std::size_t count, Call call) {
     const auto time = [=](benchmark::State& state) {
       Engine engine(1);
-      if (count == 18 && !on_coins) return time_agent(state, policy, movielens(), 50'000);
-      time_agent(state, policy, RandomBernoulliArms(count).draw(engine), 50'000);
+      if (count == 18 && !on_coins) return time_agent(state, policy, movielens(), call);
+      time_agent(state, policy, RandomBernoulliArms(count).draw(engine), call);
     };
-    benchmark::RegisterBenchmark(("agent/" + name + "/" + std::to_string(count)).c_str(), time)
+    benchmark::RegisterBenchmark(("agent/" + name + "/" + std::to_string(count) + suffix).c_str(),
+                                 time)
         ->Unit(benchmark::kMillisecond);
-  }
+  };
+  add_one("", 18, Call::select);
+  add_one("/decide", 20, Call::decide);
+  add_one("", 10'000, Call::select);
+  add_one("/except", 10'000, Call::except);
+  if (name == "ucb1") add_one("/list", 10'000, Call::list);
 }
 
 /// Only clicks are reported, and `open` decisions await theirs.

@@ -61,8 +61,7 @@ std::vector<std::string> timed_policies() {
 
 void add_policies() {
   for (const std::string& policy : timed_policies()) {
-    add("policy/" + policy, policy, from_text("movielens"),
-        {.horizon = 50'000, .runs = policy == "bayes-ucb" ? 1U : 100U});
+    add("policy/" + policy, policy, from_text("movielens"), {.horizon = 50'000, .runs = 96});
   }
 }
 
@@ -75,7 +74,7 @@ void add_late() {
       {"geometric", {.delay = Delay::geometric(1000)}}};
   for (const std::string& policy : timed_policies()) {
     for (const auto& [way, delivery] : ways) {
-      RunOptions options{.horizon = 20'000, .runs = policy == "bayes-ucb" ? 1U : 32U};
+      RunOptions options{.horizon = 20'000, .runs = 32};
       options.set_delivery(delivery);
       add("late/" + policy + "/" + way, policy,
           from_text("bernoulli:0.1,0.08,0.07,0.05,0.05,0.04,0.03,0.02"), options);
@@ -113,6 +112,8 @@ void add_arms_types() {
       {"bernoulli", from_text(coins)},
       {"gaussian", from_text(eighteen("gaussian", "0.", "/1"))},
       {"student-t", from_text(eighteen("student-t", "0.", "/1/3"))},
+      {"pareto", from_text(eighteen("pareto", "0.", "/3"))},
+      {"lognormal", from_text(eighteen("lognormal", "0.", "/1"))},
       {"random-bernoulli", from_text("random-bernoulli:18")},
       {"random-ratings", from_text("random-ratings:18")},
       {"piecewise", from_text("piecewise:" + coins + later)},
@@ -125,13 +126,12 @@ void add_arms_types() {
 }
 
 void add_sizes() {
-  for (const std::string policy : {"ucb1", "qu-ucb1", "moss", "qu-wa-ucb-tuned", "auto", "pi-ts"}) {
-    const bool scores_every_arm = policy == "ucb1" || policy == "pi-ts";
+  for (const std::string policy : {"ucb1", "qu-ucb1", "ucb-tuned", "moss", "qu-wa-ucb-tuned",
+                                   "kl-ucb", "bayes-ucb", "auto", "pi-ts", "thompson"}) {
     for (const std::uint64_t arms : {2U, 18U, 128U, 1024U, 10'000U}) {
-      const std::uint64_t rounds_an_arm = scores_every_arm && arms > 1024 ? 10 : 1000;
       add("size/" + policy + "/" + std::to_string(arms), policy,
           from_text("random-bernoulli:" + std::to_string(arms)),
-          {.horizon = rounds_an_arm * arms, .runs = arms > 128 ? 1U : 32U});
+          {.horizon = 100 * arms, .runs = arms > 1024 ? 1U : 32U});
     }
   }
   const MakeArms ratings = from_text("movielens");

@@ -67,6 +67,7 @@ GROUPS = {
     "arms-2": baseline_cases("random-bernoulli:2", 20_000, 1024, 200),
     "arms-1024": baseline_cases("random-bernoulli:1024", 1_000_000, 4, 1, cut=20),
     "one-run": baseline_cases("movielens", 10_000_000, 1, 1, cut=10),
+    "long-runs": baseline_cases("movielens", 2_000_000, 64, 4, cut=20),
     "more": [Case(policy, "movielens", 50_000, 128, 16) for policy in numba_more.POLICIES],
     "late": [
         Case("thompson", "bernoulli:" + rates, horizon, 2048, 100, delay=delay, batch=batch)
