@@ -31,6 +31,9 @@ class PhasedArms {
       }
       rewards_ = covering(rewards_, phases_[i].arms.rewards());
     }
+    for (const Phase<A>& phase : phases_) {
+      for (std::size_t arm = 0; arm < size(); ++arm) means_.push_back(phase.arms.mean(arm));
+    }
   }
 
   std::size_t size() const { return phases_[0].arms.size(); }
@@ -41,6 +44,7 @@ class PhasedArms {
   struct Moment {
     const A* from;
     const A* to;
+    const double *from_means, *to_means;
     double progress;
     bool bounded;
 
@@ -48,9 +52,7 @@ class PhasedArms {
       return from == other.from && progress == other.progress;
     }
 
-    double mean(std::size_t arm) const {
-      return progress == 0 ? from->mean(arm) : blend(from->mean(arm), to->mean(arm));
-    }
+    double mean(std::size_t arm) const { return blend(from_means[arm], to_means[arm]); }
 
     /// Between phases, bounded arms mix the two distributions, so a coin stays a coin. Unbounded
     /// arms blend two rewards made from the same draws, so a Gaussian stays a Gaussian.
@@ -71,9 +73,15 @@ class PhasedArms {
         phases_.begin() + 1, phases_.end(), t,
         [](std::uint64_t round, const Phase<A>& phase) { return round < phase.round; });
     const Phase<A>& current = *(next - 1);
-    if (How == Change::abrupt || next == phases_.end()) return {&current.arms, nullptr, 0, false};
+    const double* const means =
+        &means_[static_cast<std::size_t>(&current - phases_.data()) * size()];
+    if (How == Change::abrupt || next == phases_.end())
+      return {&current.arms, &current.arms, means, means, 0, false};
     return {
-        &current.arms, &next->arms,
+        &current.arms,
+        &next->arms,
+        means,
+        means + size(),
         static_cast<double>(t - current.round) / static_cast<double>(next->round - current.round),
         rewards_.bounded()};
   }
@@ -93,6 +101,7 @@ class PhasedArms {
   }
 
   std::vector<Phase<A>> phases_;
+  std::vector<double> means_;  ///< By phase and arm.
   Rewards rewards_;
 };
 

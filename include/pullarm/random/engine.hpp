@@ -22,18 +22,13 @@ class Engine {
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
 
-  PULLARM_HOST_DEVICE result_type operator()() {
-    if (drawn_ == ready_) {
-      const auto [w0, w1, w2, w3] = stream_.words(drawn_ / 2);
-      first_ = Stream<double>::join(w0, w1);
-      second_ = Stream<double>::join(w2, w3);
-      ready_ += 2;
-    }
+  PULLARM_INLINE result_type operator()() {
+    if (drawn_ == ready_) next_block();
     return drawn_++ % 2 == 0 ? first_ : second_;
   }
 
   /// Uniform on the open interval (0, 1).
-  PULLARM_HOST_DEVICE double uniform() { return Stream<double>::fraction((*this)(), 0x1p-53); }
+  PULLARM_INLINE double uniform() { return Stream<double>::fraction((*this)(), 0x1p-53); }
 
   /// Uniform on 0 .. count - 1. Unlike Boost's, its draws are the same in every version.
   PULLARM_HOST_DEVICE std::size_t below(std::size_t count) {
@@ -49,6 +44,13 @@ class Engine {
   }
 
  private:
+  PULLARM_HOST_DEVICE PULLARM_NOINLINE void next_block() {
+    const auto [w0, w1, w2, w3] = stream_.words(ready_ / 2);
+    first_ = Stream<double>::join(w0, w1);
+    second_ = Stream<double>::join(w2, w3);
+    ready_ += 2;
+  }
+
   Stream<double> stream_;
   std::uint64_t drawn_ = 0, ready_ = 0;
   std::uint64_t first_ = 0, second_ = 0;

@@ -73,10 +73,11 @@ class ChangingWorld : public PullCounts {
     double total = 0;
     for (std::size_t arm = 0; arm < means_.size(); ++arm) {
       const double mean = means_[arm] = now.mean(arm);
-      if (!std::isfinite(mean)) require_finite("each arm's mean", mean);
       best = std::max(best, mean);
       total += mean;
     }
+    for (std::size_t arm = 0; !std::isfinite(total) && arm < means_.size(); ++arm)
+      require_finite("each arm's mean", means_[arm]);
     best_ = best;
     even_ = total / static_cast<double>(means_.size());
     measured_ = now;

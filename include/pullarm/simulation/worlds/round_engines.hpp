@@ -11,8 +11,9 @@ class RoundEngines {
   /// For each run in turn: it pulls that arm, after `earlier` pulls of it.
   PULLARM_HOST_INLINE void set(const RunGroup& group, std::size_t run, std::size_t arm,
                                std::uint64_t earlier) {
-    owners_[run] = Stream<double>::at(0, group.number_of(run), Purpose::reward, arm, 0).owner;
-    positions_[run] = earlier;
+    owners_[run] = NumberOps<double>::from_bits(
+        Stream<double>::at(0, group.number_of(run), Purpose::reward, arm, 0).owner);
+    positions_[run] = NumberOps<double>::from_bits(earlier);
   }
 
   PULLARM_NOINLINE PULLARM_FLATTEN void start(const RunGroup& group) {
@@ -32,21 +33,24 @@ class RoundEngines {
   }
 
   PULLARM_HOST_INLINE Engine engine(const RunGroup& group, std::size_t run) const {
-    return {{group.seed(), owners_[run], positions_[run]}, first_[run], second_[run]};
+    const auto word = [run](const double* words) {
+      return __builtin_bit_cast(std::uint64_t, words[run]);
+    };
+    return {{group.seed(), word(owners_), word(positions_)}, word(first_), word(second_)};
   }
 
  private:
-  static PULLARM_HOST_INLINE Bits<Batch> load(const std::uint64_t* from) {
-    Bits<Batch> words;
-    memcpy(static_cast<void*>(&words), from, sizeof words);
-    return words;
+  // The words are kept as doubles, which batches load and store whole. GCC's memcpy goes in halves.
+  using Words = double[most_runs_in_group];
+
+  static PULLARM_HOST_INLINE Bits<Batch> load(const double* from) {
+    return __builtin_bit_cast(Bits<Batch>, NumberOps<Batch>::load(from));
   }
-  static PULLARM_HOST_INLINE void store(std::uint64_t* to, const Bits<Batch>& words) {
-    memcpy(to, &words, sizeof words);
+  static PULLARM_HOST_INLINE void store(double* to, const Bits<Batch>& words) {
+    NumberOps<Batch>::store(to, NumberOps<Batch>::from_bits(words));
   }
 
-  std::uint64_t owners_[most_runs_in_group]{}, positions_[most_runs_in_group]{};
-  std::uint64_t first_[most_runs_in_group]{}, second_[most_runs_in_group]{};
+  Words owners_{}, positions_{}, first_{}, second_{};
 };
 
 }  // namespace pullarm::detail
