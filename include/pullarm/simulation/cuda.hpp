@@ -107,9 +107,10 @@ struct CudaRuntime {
   static std::function<bool()> test_of(const std::shared_ptr<CUstream_st>& stream) {
     return [stream] {
       const cudaError_t status = cudaStreamQuery(stream.get());
-      if (status == cudaErrorNotReady) return false;
-      check_cuda(status, "during the simulation");
-      return true;
+      if (status != cudaErrorNotReady) check_cuda(status, "during the simulation");
+      // So that "not ready" cannot pass for the next launch's error.
+      (void)cudaGetLastError();
+      return status == cudaSuccess;
     };
   }
 

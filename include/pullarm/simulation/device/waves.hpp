@@ -81,8 +81,13 @@ class Wave {
     }
   }
 
+  /// After a kernel's fault this fails too, and the first error says more.
   void stop() const {
-    for (const JobLaunch& launch : launches_) launch.stop();
+    try {
+      for (const JobLaunch& launch : launches_) launch.stop();
+    } catch (const std::runtime_error&) {
+      return;
+    }
   }
 
   std::deque<JobLaunch> launches_;
