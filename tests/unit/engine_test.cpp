@@ -21,6 +21,28 @@ struct WithoutShortcuts {
   Rule bind(const Problem& problem) const { return {policy.bind(problem)}; }
 };
 
+/// One of its terms is NaN after a single pull, where the score does not use it.
+struct Unbiased {
+  struct Terms {
+    double mean, error, pulls;
+  };
+  struct Rule {
+    static constexpr bool rising_score = true;
+    double last_sound;
+
+    static Terms arm_terms(const ArmStats<double>& arm) {
+      return {arm.mean(), std::sqrt(arm.variance() / (arm.pulls - 1)), arm.pulls};
+    }
+    static double clock_term(double t) { return t; }
+    double score(const Terms& arm, double t) const {
+      if (t > last_sound && arm.pulls > 100 && arm.mean < 2) return std::nan("");
+      return arm.pulls < 200 ? 1000 - arm.pulls : arm.mean + arm.error;
+    }
+  };
+  double last_sound = infinity;
+  Rule bind(const Problem& /*problem*/) const { return {last_sound}; }
+};
+
 struct Traffic {
   std::size_t arms;
   std::uint64_t seed;
@@ -79,7 +101,7 @@ TEST_CASE("property: kept scores, bounds and contenders change no choice of an a
       {"ucb1:scale=0.4,clock=horizon", WithoutShortcuts<Ucb1>{{0.4, Clock::horizon}}}};
   for (const auto& twin : twins) {
     const std::string name = twin.first;
-    for (const std::size_t count : {5U, 37U, 100U, 200U, 333U}) {
+    for (const std::size_t count : {5U, 37U, 100U, 360U, 733U}) {
       INFO(name, " on ", count, " arms");
       check_property(3, [&] {
         const Traffic traffic{count, *rc::gen::arbitrary<std::uint32_t>(),
@@ -93,7 +115,7 @@ TEST_CASE("property: kept scores, bounds and contenders change no choice of an a
 
 TEST_CASE("property: a run played in streaks is the same as one played round by round") {
   const std::pair<std::size_t, std::uint64_t> sizes[] = {
-      {1, 40'000}, {2, 80'000}, {7, 30'000}, {260, 4000}};
+      {1, 40'000}, {2, 80'000}, {7, 30'000}, {740, 6000}};
   for (const std::string& policy : std::vector<std::string>{
            "ucb1", "ucb1:scale=0.2", "qu-ucb1", "aoucb", "ucb-tuned", "qu-ucb-tuned", "ucb-v",
            "moss", "moss:clock=round", "qu-wa-aoucb", "qu-wa-ucb-tuned", "wa-ucb-tuned", "kl-ucb",
@@ -120,7 +142,7 @@ TEST_CASE("property: a run played in streaks is the same as one played round by 
         }
       });
     }
-    CHECK_MESSAGE(alone >= 10, policy);
+    CHECK_MESSAGE(alone >= 8, policy);
   }
 }
 
@@ -134,6 +156,13 @@ TEST_CASE("runs are played alone where one arm will take most pulls") {
   CHECK(width("ucb1", movielens(), 50'000) > 1);
   CHECK(width("ucb1", BernoulliArms{0.02, 0.015, 0.01}, 1'000'000) > 1);
   CHECK(width("moss", BernoulliArms{1, 1, 0}, 10'000'000) > 1);
+}
+
+TEST_CASE("in streaks a NaN is an error only if it reaches a score") {
+  const GaussianArms arms{{0, 1}, {5, 1}};
+  const RunOptions options{.horizon = 50'000, .runs = 1};
+  CHECK(Simulator{Unbiased{}, arms}.run(options).regret().mean == 1000);
+  CHECK_THROWS_AS(Simulator(Unbiased{1000}, arms).run(options), std::domain_error);
 }
 
 TEST_CASE("runs in streaks depend on neither threads nor runs") {

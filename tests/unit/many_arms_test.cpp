@@ -35,13 +35,13 @@ TEST_CASE("property: the tournament gives the first largest score") {
 
 TEST_CASE("with many arms every pull still maximises the formula") {
   constexpr std::uint64_t horizon = 3000;
-  const BernoulliArms arms = coins(259);
+  const BernoulliArms arms = coins(739);
   check_follows("ucb1:scale=0.1", arms, horizon, [](const auto& all, std::size_t i, Wide t) {
     return all[i].mean() + 0.1L * std::sqrt(2 * std::log(t) / all[i].pulls);
   });
   check_follows("moss", arms, horizon, [](const auto& all, std::size_t i, Wide) {
     return all[i].mean() +
-           std::sqrt(std::max(0.0L, std::log(horizon / (259 * all[i].pulls))) / all[i].pulls);
+           std::sqrt(std::max(0.0L, std::log(horizon / (739 * all[i].pulls))) / all[i].pulls);
   });
 }
 

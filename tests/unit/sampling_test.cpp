@@ -2,6 +2,7 @@
 #include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <pullarm/io/any_agent_file.hpp>
+#include <pullarm/policies/thompson.hpp>
 #include <pullarm/statistics/beta_quantile.hpp>
 
 #include "support/checks.hpp"
@@ -92,19 +93,28 @@ AnyAgent agent_with(const std::vector<Kind>& kinds, AgentOptions options = {}) {
   return agent;
 }
 
+struct FadingThompson {
+  struct Rule : Thompson::Rule {
+    static double exploration(double t) { return t <= 50 ? 1 : 0; }
+  };
+  static Rule bind(const Problem& problem) { return {Thompson{}.bind(problem)}; }
+};
+
 }  // namespace
 
 TEST_CASE("the sampler picks each arm as often as drawing them all would, rare ones too") {
   check_sampler<detail::NormalLaw<double>, Normal>({{0.5, 0.01, 1},
                                                     {0.49, 0.02, 2},
                                                     {0.4, 0.04, 30},
-                                                    {0.3, 0.06, 150},
+                                                    {0.3, 0.06, 250},
                                                     {0.3, 0.065, 1},
                                                     {0.9, 0.01, 1}},
                                                    {0.47, 0.51, 0.54});
   check_sampler<detail::BetaLaw<double>, Beta>(
       {{900, 900, 1}, {48, 52, 2}, {1, 9, 40}, {0.5, 6, 30}, {6, 20, 1}, {2, 18, 20}, {99, 1, 1}},
       {-0.1, 0.15, 0.6});
+  check_sampler<detail::BetaLaw<double>, Beta>(
+      {{30, 30, 1}, {0.05, 3, 50}, {0.02, 1, 20}, {0.01, 4, 1}, {1e6, 1, 1}}, {0, 1});
   check_sampler<detail::BetaLaw<double>, Beta>(
       {{200, 1, 1}, {1, 1, 60}, {3, 0.5, 2}, {40, 2, 5}, {2, 2, 1}, {1e6, 1, 1}}, {4, 6});
 }
@@ -118,6 +128,10 @@ TEST_CASE("an agent among many arms chooses as often as the chances that it stat
   std::vector<double> wins(100);
   for (int t = 0; t < 400'000; ++t) wins[agent.select()] += 1;
   check_fit(wins, stated);
+  const std::vector<std::size_t> few{0, 1, 2, 10, 60};
+  std::vector<double> among_few(100);
+  for (int t = 0; t < 50'000; ++t) among_few[agent.select(few)] += 1;
+  check_fit(among_few, agent.probabilities(few).by_arm);
 }
 
 TEST_CASE("thompson's probabilities are near enough to divide by, however rare the arm") {
@@ -140,6 +154,13 @@ TEST_CASE("thompson's probabilities are near enough to divide by, however rare t
     CHECK(decision.probability == stated.by_arm[decision.arm]);
     CHECK(agent.split(1'000'000)[0] == doctest::Approx(stated.by_arm[0]).epsilon(1e-9));
   }
+}
+
+TEST_CASE("a split follows a sampler whose exploration fades") {
+  AnyAgent agent(FadingThompson{}, {.arms = 2, .rewards = {0, 1}});
+  agent.warm_start({{{1, 20}}, {{0, 20}}});
+  // Rounds 41 to 50 are uniform, and of the other 90 the second arm gets almost none.
+  CHECK(agent.split(100)[1] == doctest::Approx(0.05).epsilon(1e-6));
 }
 
 TEST_CASE(

@@ -17,6 +17,8 @@ class Contenders {
   using Terms = TermsOf<Rule, double>;
   using Table = RecordTable<TermsOf<Rule, Lanes>, Lanes>;
   static constexpr std::size_t step = lanes<Lanes>;
+  /// Scores within a rounding of each other stay awake however short the stretch is.
+  static constexpr double least_length = 32;
 
  public:
   /// A rule's clock may mean nothing past `last_time`, though an agent can be kept on.
@@ -48,11 +50,15 @@ class Contenders {
   /// The lowest slot on offer with the largest score. `all` has every arm's terms.
   PULLARM_NOINLINE PULLARM_FLATTEN std::size_t best(const Rule& rule, const Table& all,
                                                     const Offer& offer, double time) {
-    if (time > until_ || rows_scored_ > 2 * cost_of_bounds()) [[unlikely]] {
+    if (time > until_ || (rows_scored_ > 2 * cost_of_bounds() && time > from_ + least_length))
+        [[unlikely]] {
       start_stretch(rule, all, time);
     }
     asleep_.admit(offer);
     const Clock clock = clock_of(rule, time);
+    if constexpr (CostlyRisingScore<Rule>) {
+      if (leader_is_unrivalled(rule, offer, clock)) return leader_;
+    }
     for (;;) {
       const std::size_t winner = search(rule, all, offer, clock);
       if (leader_ != winner && leader_ != Cohorts::none)
@@ -96,6 +102,15 @@ class Contenders {
            static_cast<double>(static_cast<std::int64_t>(awake_.size() - row * step));
   }
 
+  /// One dear score is quicker than a row of them.
+  PULLARM_NOINLINE bool leader_is_unrivalled(const Rule& rule, const Offer& offer,
+                                             const Clock& clock) {
+    if (awake_.size() != 1 || leader_ == Cohorts::none || !offer.has(leader_)) return false;
+    const std::optional<std::size_t> next = asleep_.first(offer);
+    return awake_.is_alone(leader_) && next &&
+           score_of(rule, terms_in(awake_terms_, 0), clock) > beyond_rounding(asleep_.score(*next));
+  }
+
   /// Among those awake, on offer or not, after waking all that could beat them.
   PULLARM_HOST_INLINE std::size_t search(const Rule& rule, const Table& all, const Offer& offer,
                                          const Clock& clock) {
@@ -133,9 +148,12 @@ class Contenders {
     }
   }
 
-  /// A search for an arm's like is worth its time only where it can save a dear score.
+  /// A search for an arm's like is worth its time only where it can save a dear score, and only
+  /// among the latest cohorts.
   PULLARM_HOST_INLINE std::size_t enlist(std::size_t slot, const Terms& terms) {
-    for (std::size_t cohort = awake_.size(); CostlyRisingScore<Rule> && cohort-- > 0;) {
+    const std::size_t searched =
+        CostlyRisingScore<Rule> ? std::min<std::size_t>(awake_.size(), 32) : 0;
+    for (std::size_t cohort = awake_.size(); cohort-- > awake_.size() - searched;) {
       if (same_fields<double>(terms_in(awake_terms_, cohort), terms) &&
           awake_.may_join(slot, cohort)) {
         awake_.join(slot, cohort);
@@ -171,9 +189,9 @@ class Contenders {
   PULLARM_NOINLINE PULLARM_FLATTEN void start_stretch(const Rule& rule, const Table& all,
                                                       double time) {
     if (rows_scored_ > 2 * cost_of_bounds()) {
-      length_ = math::max((time - from_) / 2, 1.0);
+      length_ = math::max((time - from_) / 2, double{least_length});
     } else if (until_ > 0 && 2 * rows_scored_ < cost_of_bounds()) {
-      length_ = math::min(2 * length_, time);
+      length_ = math::max(math::min(2 * length_, time), double{least_length});
     }
     from_ = time;
     until_ = time + std::floor(length_);

@@ -88,8 +88,13 @@ struct ArmsInLanes {
     Leader<Real> next, other{};
 
     PULLARM_HOST_INLINE void offer(const Real& candidate, const Real& its_slot) {
-      next.offer(candidate, its_slot);
-      std::swap(next, other);
+      // A number at a time: GCC copies a whole Leader through memory, in pieces that stall.
+      const Real slot = math::select(candidate > next.score, its_slot, next.slot);
+      const Real score = math::max(candidate, next.score);
+      next.score = other.score;
+      next.slot = other.slot;
+      other.score = score;
+      other.slot = slot;
     }
   };
 
@@ -126,7 +131,6 @@ struct ArmsInLanes {
     const Mask<Real> here = first_slots() == static_cast<double>(index_of(slot) % slots_a_row);
     for (std::size_t index = 0; index != field_count<Record, Real>; ++index) {
       const double value = field<double>(record, index);
-      if (std::isnan(value)) refuse_nan_score();
       double* const cell = table.cell(index_of(slot) / slots_a_row, index);
       NumberOps<Real>::store(cell, math::select(here, Real(value), NumberOps<Real>::load(cell)));
     }

@@ -77,6 +77,7 @@ class ScoreTable {
         const double bound = score_of(rule, terms, leads ? stretch_.first : stretch_.last);
         if constexpr (follows_leader) one_run_.streak.note(index_of(slot), bound);
         if (keeps_scores()) Layout::put(kept_, slot, bound);
+        if (keeps_scores() && std::isnan(bound)) refuse_nan_score();
       }
     } else if constexpr (IndexRule<Rule>) {
       if (keeps_scores() || keeps_bounds())
@@ -85,6 +86,11 @@ class ScoreTable {
       if (weighed_.is_current) kept_.store(slot, weight_of(rule, terms, weighed_.shared));
     }
     if (keeps_scores()) return;
+    if constexpr (Layout::arms_in_lanes) {
+      if (!same_fields<double>(terms, terms)) [[unlikely]] {
+        refuse_unless_unused(rule, terms);
+      }
+    }
     if constexpr (step > 1) {
       // Spare lanes get the first terms that come, since a formula may be slow or loop on zeros.
       if (!std::exchange(padded_, true)) [[unlikely]] {
@@ -180,14 +186,15 @@ class ScoreTable {
   }
 
   /// Where it holds, a run has a score of NaN. Such an arm is never pulled again, so one look at
-  /// the end of a run is enough. With arms in lanes, refresh() has thrown already.
+  /// the end of a run is enough. With arms in lanes, refresh() has seen most.
   PULLARM_INLINE Mask<PerRun> has_nan(const Rule& rule, const Offer& offer, const Now& now) const {
     Mask<PerRun> found(false);
-    if constexpr (!Layout::arms_in_lanes && !has_weight<Rule>) {
+    if constexpr (has_leader || (!Layout::arms_in_lanes && !has_weight<Rule>)) {
       const auto look = [&](const Lanes& score, const Lanes& /*slots*/) {
-        found = found || !(score >= Lanes(-infinity));
+        const Lanes is_nan = math::indicator<Lanes>(!(score >= Lanes(-infinity)));
+        found = found || (Layout::fold(is_nan, math::Larger{}) > 0.0);
       };
-      scan(rule, offer, now.term, {0, 0, 0}, keeps_scores(), look);
+      if (!ranks()) scan(rule, offer, term_of(rule, now), {0, 0, 0}, keeps_scores(), look);
     }
     return found;
   }
@@ -233,11 +240,20 @@ class ScoreTable {
   PULLARM_INLINE bool ranks() const { return has_leader && keeps_scores() && shape_.slots >= 100; }
   PULLARM_INLINE bool contends() const {
     return may_contend && !keeps_scores() && !shape_.restless &&
-           (CostlyRisingScore<Rule> || shape_.slots >= 200);
+           (CostlyRisingScore<Rule> || shape_.rows >= 90);
   }
   PULLARM_INLINE std::size_t term_rows() const { return keeps_scores() ? 0 : shape_.rows; }
   PULLARM_INLINE std::size_t kept_rows() const {
     return (keeps_scores() && !ranks()) || keeps_bounds() || has_weight<Rule> ? shape_.rows : 0;
+  }
+
+  /// For terms with a NaN among them, which the score may pass over.
+  PULLARM_NOINLINE PULLARM_COLD static void refuse_unless_unused(
+      [[maybe_unused]] const Rule& rule, [[maybe_unused]] const TermsOf<Rule, double>& terms) {
+    if constexpr (IndexRule<Rule>) {
+      if (!std::isnan(score_of(rule, terms, clock_of(rule, 1)))) return;
+    }
+    refuse_nan_score();
   }
 
   void size_shortcuts() {

@@ -30,7 +30,7 @@ class TailSampler {
 
  public:
   /// With fewer it is quicker to draw them all.
-  static constexpr std::size_t least_arms = std::same_as<Law, BetaLaw<double>> ? 64 : 160;
+  static constexpr std::size_t least_arms = std::same_as<Law, BetaLaw<double>> ? 64 : 256;
 
   PULLARM_NOINLINE void resize(std::size_t slots) {
     slots_ = slots < least_arms ? 0 : slots;
@@ -69,6 +69,7 @@ class TailSampler {
 
   PULLARM_NOINLINE PULLARM_FLATTEN std::size_t best(const Offer& offer,
                                                     const Stream<double>& random) {
+    if (4 * offer.size() < slots_) return draw_all(offer, random);
     if (!threshold_ || threshold_->waste > 8 * static_cast<double>(slots_)) [[unlikely]] {
       tune(offer);
     }
@@ -76,11 +77,7 @@ class TailSampler {
       measure_all();
     }
     const std::size_t roused = rouse(random);
-    Leader<Batch> leader;
-    for (std::size_t first = 0; first < awake_count_; first += step) {
-      const Picked arms = pick(awake_, first, awake_count_, offer, random);
-      arms.offer_to(leader, draw(arms.law, arms.random));
-    }
+    Leader<Batch> leader = best_draw_of(awake_, awake_count_, offer, random);
     for (std::size_t first = 0; first < roused; first += step) {
       const Picked arms = pick(roused_, first, roused, offer, random);
       arms.offer_to(leader, draw_from_tail(arms.law, arms.random));
@@ -156,6 +153,17 @@ class TailSampler {
     return law.draw(Draws<Batch>::from(random));
   }
 
+  PULLARM_NOINLINE PULLARM_FLATTEN Leader<Batch> best_draw_of(const HeapArray<std::uint32_t>& list,
+                                                              std::size_t count, const Offer& offer,
+                                                              const Stream<double>& random) const {
+    Leader<Batch> leader;
+    for (std::size_t first = 0; first < count; first += step) {
+      const Picked arms = pick(list, first, count, offer, random);
+      arms.offer_to(leader, draw(arms.law, arms.random));
+    }
+    return leader;
+  }
+
   /// Or -infinity, for an arm that turns out to be below the threshold.
   PULLARM_HOST_INLINE Batch draw_from_tail(const Laws& law, const Stream<Batch>& random) const {
     const auto [log_height, rate] = envelope_of(law);
@@ -174,9 +182,10 @@ class TailSampler {
     for (std::size_t block = 0; reached < lengths_.total(); block += step) {
       const TwoDraws<Batch> uniform = points.for_arm(block).uniforms();
       std::array<double, 2 * step> places;
-      Ops::store(places.data(), math::log(uniform.first));
-      Ops::store(places.data() + step, math::log(uniform.second));
-      for (double& place : places) place = reached -= place;
+      const std::array gaps{lanes_of(math::log(uniform.first)),
+                            lanes_of(math::log(uniform.second))};
+      // A block at a time, so that the points are the same at any SIMD width.
+      for (std::size_t i = 0; i < places.size(); ++i) places[i] = reached -= gaps[i % 2][i / 2];
       const auto slots = lengths_.find(places);
       for (std::size_t i = 0; i < places.size() && places[i] < lengths_.total(); ++i) {
         if (lengths_.length(slots[i]) > 0 && (count == 0 || roused_[count - 1] != slots[i]))
@@ -184,6 +193,15 @@ class TailSampler {
       }
     }
     return count;
+  }
+
+  /// For a short offer. A threshold that it would pass would wake most of the other arms.
+  PULLARM_NOINLINE PULLARM_FLATTEN std::size_t draw_all(const Offer& offer,
+                                                        const Stream<double>& random) {
+    std::size_t count = 0;
+    offer.for_each([&](std::uint32_t slot) { roused_[count++] = slot; });
+    return static_cast<std::uint32_t>(
+        Layout::winner({best_draw_of(roused_, count, offer, random)}, offer));
   }
 
   /// All that is known of each is that it is below the threshold, as most of its draws are.

@@ -26,7 +26,10 @@ struct BetaLaw {
 
   PULLARM_HOST_INLINE BetaLaw normalised() const { return {a, b, log_beta(a, b)}; }
   PULLARM_HOST_INLINE Mask<Real> has_usable_density() const {
-    return (math::min(a, b) >= least_shape) && (a + b <= most_shape);
+    return (math::min(a, b) > 1e-9) && (a + b <= most_shape);
+  }
+  PULLARM_HOST_INLINE Mask<Real> is_integrable() const {
+    return has_usable_density() && (math::min(a, b) >= least_shape);
   }
   PULLARM_HOST_INLINE Real mode() const { return math::log(a / b); }
 
@@ -96,6 +99,7 @@ struct NormalLaw {
   PULLARM_HOST_INLINE Mask<Real> has_usable_density() const {
     return (sd > 1e-10 * math::abs(mean)) && (sd > 1e-150) && (sd < 1e150);
   }
+  PULLARM_HOST_INLINE Mask<Real> is_integrable() const { return has_usable_density(); }
   PULLARM_HOST_INLINE Real mode() const { return mean; }
 
   static PULLARM_HOST_INLINE Real for_density(const Real& /*x*/) { return Real(0.0); }

@@ -27,7 +27,8 @@ inline std::vector<double> split_of(const ModelInterface& original, DecisionBook
     const bool finds_chances = mixture.is_a_draw && options.probability_draws > 0;
     const bool exact = finds_chances && model->find_chances(mixture, request);
     if (finds_chances || is_none(mixture.favourite)) {
-      const std::uint64_t alike = exact && stands_still ? decisions - made : 1;
+      const std::uint64_t alike =
+          exact && stands_still && !model->explores() ? decisions - made : 1;
       for (std::uint32_t own = 0; own < roster.size(); ++own) {
         shares[roster.id_in(own)] +=
             each * static_cast<double>(alike) * model->chance_of(own, mixture, request);

@@ -26,7 +26,7 @@ class IntegratedChances {
 
   PULLARM_NOINLINE bool integrate(const Offer& offer, std::vector<double>& by_slot) {
     for (const Law& law : laws_) {
-      if (!law.has_usable_density()) return false;
+      if (!law.is_integrable()) return false;
     }
     chances_.resize(laws_.size());
     quadrature_.work_out(laws_, chances_);

@@ -63,6 +63,8 @@ class Model final : public ModelInterface {
 
   bool order_matters() const override { return order_matters_ || !traits().merges; }
 
+  bool explores() const override { return has_exploration<Rule>; }
+
   const P& policy() const { return policy_; }
 
   PULLARM_COLD PolicyText text() const override {

@@ -120,6 +120,9 @@ class ModelInterface : public Learner {
   /// Many rewards at once, `total` in all, by arm.
   virtual void learn_counts(std::span<const std::vector<Outcome>> counts, double total) = 0;
 
+  /// Whether its rule has a share of uniform play, which may change from round to round.
+  virtual bool explores() const { return false; }
+
   virtual Choice choose(const ChoiceRequest& request) = 0;
 
   /// Comes before chance_of() where the mixture's favourite is a draw. Returns whether the chances

@@ -47,12 +47,12 @@ PULLARM_COLD double rivals_share(const Rule& rule, std::span<const ArmMoments> a
 template <MayHaveStreaks Rule>
 PULLARM_COLD bool streaks_pay(const Rule& rule, const Plan& plan) {
   const std::size_t arms = plan.arms.count;
-  const auto count = static_cast<double>(arms);
+  // A round in lanes costs more with each arm, and less with each lane.
+  const double rows = static_cast<double>(arms) / double{lanes<WidestFor<Rule>>};
   const bool costly = CostlyRisingScore<Rule>;
-  const double in_four_lanes = ignores_clock(rule) ? (costly ? 0.15 : 0.03) + count / 250
-                               : costly            ? 0.18 + count / 150
-                                                   : 0.015 + count / 330;
-  const double most_share = in_four_lanes * 4 / double{lanes<WidestFor<Rule>>};
+  const double most_share = ignores_clock(rule) ? (costly ? 0.15 : 0.02) + rows / 90
+                            : costly            ? 0.18 + rows / 40
+                                                : 0.015 + rows / 400;
   // Unless the score is monotone, the leader is still scored after every pull, which leaves little
   // to gain.
   const std::uint64_t least_each = MonotoneScore<Rule> || arms >= 50 ? 50 : 2000;
