@@ -105,7 +105,9 @@ struct Misdescribed {
 struct Heir : Ucb1::Rule {};
 struct OwnTerms : Thompson::Rule {
   template <Number Real>
-  Thompson::Posterior<Real> arm_terms(const ArmStats<Real, Real>& arm) const;
+  Thompson::Posterior<Real> arm_terms(const ArmStats<Real, Real>& /*arm*/) const {
+    return {};
+  }
 };
 
 }  // namespace
