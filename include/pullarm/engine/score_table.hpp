@@ -111,9 +111,8 @@ class ScoreTable {
   PULLARM_INLINE PerRun best(const Rule& rule, const Offer& offer, const Now& now,
                              const Stream<PerRun>& random) {
     if constexpr (Layout::arms_in_lanes) {
-      const bool everyone = offer.size() == shape_.slots;
       if constexpr (follows_leader) {
-        if (everyone && stretch_.covers(now.time) && one_run_.streak.holds())
+        if (offer.size() == shape_.slots && stretch_.covers(now.time) && one_run_.streak.holds())
           return static_cast<std::uint32_t>(one_run_.streak.leader);
       }
       if constexpr (has_leader) {
@@ -128,10 +127,10 @@ class ScoreTable {
               one_run_.contenders.best(rule, terms_, offer, now.time));
       }
       // Copies, so that a round that returned above has put neither in memory.
-      return inlined_if_simd<Lanes>([&, now, random, everyone] {
+      return inlined_if_simd<Lanes>([&, now, random] {
         const double slot = search(rule, offer, now, random);
         if constexpr (follows_leader) {
-          if (everyone && (keeps_scores() || (may_contend && !shape_.restless)))
+          if (offer.size() == shape_.slots && (keeps_scores() || (may_contend && !shape_.restless)))
             follow(rule, offer, static_cast<std::uint32_t>(slot), now.time);
         }
         return slot;
