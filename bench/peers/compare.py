@@ -18,7 +18,7 @@ import numba_loop
 import numba_more
 
 COINS = "bernoulli:" + ",".join(f"{0.05 + 0.035 * arm:.3f}" for arm in range(18))
-COLOURS = (6, 2, 8, 4, 7, 1)  # gnuplot's, without its yellow.
+COLOURS = (6, 2, 8, 4, 7, 1, 3)  # gnuplot's, without its yellow.
 LATE_PROBLEMS = (("0.5,0.45,0.43,0.4", 10_000), ("0.02,0.015,0.012,0.01,0.01", 20_000))
 NEEDS_COINS = ("thompson", "kl-ucb")
 
