@@ -100,8 +100,7 @@ PULLARM_COLD void try_shortcuts(const MadeUpGame<Rule>& game, std::uint64_t firs
   }
 }
 
-/// No score may be below that of a history with more pulls, a lower mean or less
-/// variance.
+/// No score may be below that of a history with more pulls, a lower mean or less variance.
 template <class Rule>
 PULLARM_COLD void try_monotone(const MadeUpGame<Rule>& game, const Problem& problem, double time) {
   using Game = MadeUpGame<Rule>;

@@ -1,4 +1,4 @@
-// The upper quantile of a Beta law, over the number type, to about 1e-10 standard deviations.
+// The upper quantile of a Beta law, over the number type, to within 1e-5 standard deviations.
 //
 // Halley's method solves for the logarithm of the tail, which is concave in the log odds. It starts
 // from Abramowitz and Stegun (1964), "Handbook of Mathematical Functions", 26.5.22, and takes each

@@ -111,7 +111,7 @@ PULLARM_INLINE void with_device_run(const Rule& rule, const DeviceLaunch& launch
   use(player, world, recorder);
 }
 
-/// Tells the host of its progress some tens of times a second, and hears whether to stop.
+/// Tells the host of its progress after each stretch, and hears whether to stop.
 template <class Warp>
 struct WarpPace {
   std::uint64_t* total;
